@@ -84,7 +84,10 @@ def capstone() -> dict[str, pd.DataFrame]:
     folds = assign_folds(identity, y_true, 3)
     models = {
         "logistic": logistic_regression(),
-        "boosted_trees": GradientBoostingClassifier(random_state=SEED),
+        # Small trees with large leaves, since there are only about 100 positives to learn from.
+        "boosted_trees": GradientBoostingClassifier(
+            learning_rate=0.05, max_depth=2, min_samples_leaf=100, random_state=SEED
+        ),
         "naive_bayes": GaussianNB(),
     }
     for model in models.values():
