@@ -1,0 +1,99 @@
+"""Count the samples. Rows are the truth and columns the prediction: [[TN, FP], [FN, TP]]."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reference_impl.checks import as_numbers, check_choice, preview
+from reference_impl.counts import Counts, Value
+from reference_impl.labels import Label, Labels, check_binary, read_label_list, read_pair
+from reference_impl.undefined import divide
+
+_AXIS_TO_SUM = {"true": 1, "pred": 0, "all": None}
+ONE_VS_REST_ADVICE = "To set one class against the rest, pass booleans such as y_true == label."
+
+
+def confusion_matrix(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: ArrayLike | None = None,
+    normalize: str | None = None,
+) -> np.ndarray:
+    """Cell [i, j] counts the samples of class i that were predicted as class j.
+
+    `labels` picks and orders the classes; the default is every label seen, sorted. `normalize`
+    makes each row ("true"), each column ("pred") or the whole matrix ("all") sum to 1.
+    """
+    check_choice("normalize", normalize, (None, *_AXIS_TO_SUM))
+    matrix = count_pairs(*read_pair(y_true, y_pred), labels)
+    if normalize is None:
+        return matrix
+    return divide(matrix, matrix.sum(axis=_AXIS_TO_SUM[normalize], keepdims=True))
+
+
+def binary_counts(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Label = 1) -> Counts:
+    """TP, FP, FN and TN for two classes, as Python integers."""
+    return count_outcomes(*read_pair(y_true, y_pred), pos_label, ONE_VS_REST_ADVICE)
+
+
+def one_vs_rest_counts(matrix: ArrayLike) -> Counts:
+    """Let each class of a confusion matrix take a turn as the positive one."""
+    cells = as_numbers(matrix, "matrix")
+    if cells.ndim != 2 or cells.shape[0] != cells.shape[1]:
+        raise ValueError(f"matrix has shape {cells.shape}. Pass a square confusion matrix.")
+    return from_totals(cells.diagonal().copy(), cells.sum(axis=1), cells.sum(axis=0), cells.sum())
+
+
+def from_totals(tp: Value, actual: Value, predicted: Value, total: Value) -> Counts:
+    """The other three counts follow from TP and the numbers of actual and predicted positives."""
+    fp = predicted - tp
+    fn = actual - tp
+    return Counts(tp, fp, fn, tn=total - actual - fp)
+
+
+def all_classes(truth: Labels, prediction: Labels) -> list[Label]:
+    """Every label in the truth or the predictions, sorted."""
+    return sorted({*truth.classes, *prediction.classes})
+
+
+def count_outcomes(truth: Labels, prediction: Labels, pos_label: Label, advice: str) -> Counts:
+    """Count for one positive class. `advice` ends the error if there are too many classes."""
+    check_binary(all_classes(truth, prediction), pos_label, advice)
+    actual, predicted = truth.equals(pos_label), prediction.equals(pos_label)
+    return from_totals(_count(actual & predicted), _count(actual), _count(predicted), len(actual))
+
+
+def count_pairs(truth: Labels, prediction: Labels, labels: ArrayLike | None = None) -> np.ndarray:
+    """The confusion matrix. A sample with either label outside `labels` is left out."""
+    classes = all_classes(truth, prediction) if labels is None else read_label_list(labels)
+    if set(classes).isdisjoint(truth.classes):
+        raise ValueError(
+            f"None of labels={preview(classes)} is a true label. "
+            f"Include at least one of {preview(truth.classes)}."
+        )
+    size = len(classes) + 1  # a spare row and column collect what is left out
+    # Number the cells row by row, then count how often each number comes up.
+    cells = truth.positions_in(classes).astype(np.min_scalar_type(size * size)) * size
+    cells = cells + prediction.positions_in(classes)
+    return np.bincount(cells, minlength=size * size).reshape(size, size)[:-1, :-1].copy()
+
+
+def count_per_class(
+    truth: Labels, prediction: Labels, labels: ArrayLike | None = None
+) -> tuple[list[Label], Counts]:
+    """The classes, and their one-vs-rest counts over all samples.
+
+    This never builds the matrix, which would not fit in memory with very many classes.
+    """
+    classes = all_classes(truth, prediction) if labels is None else read_label_list(labels)
+    actual, predicted = truth.positions_in(classes), prediction.positions_in(classes)
+
+    def tally(positions: np.ndarray) -> np.ndarray:
+        return np.bincount(positions, minlength=len(classes))[: len(classes)]
+
+    tp = tally(actual.compress(actual == predicted))
+    return classes, from_totals(tp, tally(actual), tally(predicted), len(actual))
+
+
+def _count(mask: np.ndarray) -> int:
+    return int(np.count_nonzero(mask))

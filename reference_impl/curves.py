@@ -1,0 +1,126 @@
+"""Sweep a threshold over the scores. A score at the threshold counts as positive."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reference_impl.checks import as_column, as_numbers, check_same_length, preview
+from reference_impl.confusion import ONE_VS_REST_ADVICE, from_totals
+from reference_impl.counts import Counts
+from reference_impl.labels import Label, Labels, check_binary, read_labels
+from reference_impl.undefined import warn_undefined
+
+
+def threshold_counts(
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    thresholds: ArrayLike | None = None,
+    *,
+    pos_label: Label = 1,
+) -> tuple[np.ndarray, Counts]:
+    """The thresholds, and the counts at each. The default is every distinct score, highest first."""
+    positive, scores = read_binary(read_labels(y_true, "y_true"), scores, pos_label, "scores")
+    if thresholds is None:
+        return sweep(positive, scores)
+    thresholds = as_numbers(thresholds, "thresholds", allow_infinite=True)
+    predicted = _count_at_least(np.sort(scores), thresholds)
+    return thresholds, _counts_at(thresholds, predicted, positive, scores)
+
+
+def roc_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Label | None = None,
+    drop_intermediate: bool = True,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """False positive rates, true positive rates and thresholds, from (0, 0) to (1, 1).
+
+    `drop_intermediate` leaves out points that lie midway between their neighbours.
+    """
+    thresholds, counts = sweep(*read_binary(read_labels(y_true, "y_true"), y_score, pos_label))
+    if drop_intermediate:
+        bends = (np.diff(counts.fp, 2) != 0) | (np.diff(counts.tp, 2) != 0)
+        thresholds, counts = _keep_ends_and(bends, thresholds, counts)
+
+    # At an infinite threshold nothing is predicted positive, which is the point (0, 0).
+    fpr = np.concatenate(([0.0], counts.false_positive_rate))
+    tpr = np.concatenate(([0.0], counts.recall))
+    if counts.fp[-1] == 0:
+        warn_undefined("y_true has no negatives, so the false positive rate is nan.")
+        fpr[:] = np.nan
+    if counts.tp[-1] == 0:
+        warn_undefined("y_true has no positives, so the true positive rate is nan.")
+        tpr[:] = np.nan
+    return fpr, tpr, np.concatenate(([np.inf], thresholds))
+
+
+def precision_recall_curve(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: Label | None = None,
+    drop_intermediate: bool = False,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Precisions, recalls and thresholds, lowest threshold first.
+
+    The last point, precision 1 and recall 0, has no threshold. `drop_intermediate` leaves out
+    points with the same recall as both neighbours.
+    """
+    thresholds, counts = sweep(*read_binary(read_labels(y_true, "y_true"), y_score, pos_label))
+    if drop_intermediate:
+        thresholds, counts = _keep_ends_and(counts.tp[:-2] != counts.tp[2:], thresholds, counts)
+
+    precision = np.concatenate((counts.precision[::-1], [1.0]))
+    recall = np.concatenate((counts.recall[::-1], [0.0]))
+    if counts.tp[-1] == 0:
+        warn_undefined("y_true has no positives, so recall is set to 1 at every threshold.")
+        recall[:-1] = 1.0
+    return precision, recall, thresholds[::-1]
+
+
+def read_binary(
+    truth: Labels, y_score: ArrayLike, pos_label: Label | None, name: str = "y_score"
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return which samples are positive, and their checked scores."""
+    if pos_label is None:
+        classes = set(truth.classes)
+        if len(classes) <= 2 and not (classes <= {0, 1} or classes <= {-1, 1}):
+            raise ValueError(
+                f"y_true has the labels {preview(truth.classes)}. "
+                f"Name the positive class, as in pos_label={truth.classes[-1]!r}."
+            )
+        pos_label = 1
+    check_binary(truth.classes, pos_label, ONE_VS_REST_ADVICE)
+    scores = as_column(as_numbers(y_score, name), name)
+    check_same_length(truth.codes, scores, ("y_true", name))
+    return truth.equals(pos_label), scores
+
+
+def sweep(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, Counts]:
+    """Every distinct score, highest first, and the counts with it as the threshold."""
+    ranked = np.sort(scores)
+    # Tied scores cross the threshold together, so only the first of each run is a threshold.
+    starts = np.flatnonzero(np.concatenate(([True], ranked[1:] != ranked[:-1])))[::-1]
+    thresholds = ranked[starts]
+    return thresholds, _counts_at(thresholds, len(ranked) - starts, positive, scores)
+
+
+def _counts_at(
+    thresholds: np.ndarray, predicted: np.ndarray, positive: np.ndarray, scores: np.ndarray
+) -> Counts:
+    positives = np.sort(scores.compress(positive))
+    tp = _count_at_least(positives, thresholds)
+    return from_totals(tp, len(positives), predicted, len(scores))
+
+
+def _count_at_least(sorted_scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+    return len(sorted_scores) - sorted_scores.searchsorted(thresholds)
+
+
+def _keep_ends_and(
+    inner: np.ndarray, thresholds: np.ndarray, counts: Counts
+) -> tuple[np.ndarray, Counts]:
+    keep = np.ones(len(thresholds), dtype=bool)
+    keep[1:-1] = inner
+    index = np.flatnonzero(keep)
+    return thresholds[index], Counts(*(count[index] for count in counts))
