@@ -1,0 +1,128 @@
+"""Figures that set numbers beside each other."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from explore.figures._canvas import (
+    canvas,
+    legend_width,
+    series_colour,
+    series_line,
+    side_legend,
+    styled,
+    text_width,
+)
+from explore.palette import INK, MUTED
+from reference_impl import Counts
+
+_HATCHES = ("", "//", "..", "\\\\", "xx", "--")
+
+
+@styled
+def compare_means(
+    precision: float = 0.1, recall: float = 0.9, *, title: str = "Two ways to average"
+) -> Figure:
+    """Show the arithmetic and harmonic means as precision varies, and mark them at `precision`."""
+    if not (0 <= precision <= 1 and 0 <= recall <= 1):
+        raise ValueError(f"precision and recall must be from 0 to 1. Got {precision} and {recall}.")
+    figure, (axes,) = canvas(title, 4.4, 3.1, right=2.7)
+    sweep = np.linspace(0, 1, 201)
+    marked = _means(np.array([precision]), recall)
+    for index, (name, curve) in enumerate(_means(sweep, recall).items()):
+        axes.plot(sweep, curve, label=f"{name}: {marked[name][0]:.2f}", **series_line(index))
+        axes.plot(precision, marked[name], "o", color=series_colour(index), ms=8, clip_on=False)
+    axes.axvline(precision, color=MUTED, lw=1, ls=":", label=f"Precision: {precision:.2f}")
+    axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel=f"Precision (recall stays at {recall:.2f})")
+    axes.set_ylabel("Mean of precision and recall")
+    axes.grid()
+    side_legend(axes)
+    return figure
+
+
+def _means(precision: np.ndarray, recall: float) -> dict[str, np.ndarray]:
+    # Counts in these proportions have exactly this precision and recall.
+    tp = precision * recall
+    counts = Counts(tp=tp, fp=recall - tp, fn=precision - tp, tn=np.zeros_like(tp))
+    return {"Arithmetic mean": (precision + recall) / 2, "Harmonic mean (F1)": counts.f1}
+
+
+@styled
+def compare_bars(
+    results: Mapping[str, Mapping[str, float]], *, title: str = "The metrics side by side"
+) -> Figure:
+    """Show `{group: {bar: value}}` as grouped bars, such as `{model: {metric: value}}`."""
+    names = list(next(iter(results.values()), ()))
+    if not names or any(set(group) != set(names) for group in results.values()):
+        raise ValueError(
+            "Give every group the same bars, such as {'A': {'F1': 0.8}, 'B': {'F1': 0.6}}."
+        )
+    values = np.array([[group[name] for name in names] for group in results.values()], dtype=float)
+    group_width = max(0.5 * len(names) + 0.3, text_width(results) + 0.15, 3.5 / len(results))
+    figure, (axes,) = canvas(title, group_width * len(results), 2.9, right=legend_width(names))
+    bar_width = min(0.8 / len(names), 0.7 / group_width)
+    groups = np.arange(len(results))
+    series = []
+    for index in range(len(names)):
+        bars = axes.bar(
+            groups + (index - (len(names) - 1) / 2) * bar_width,
+            values[:, index],
+            bar_width,
+            color=series_colour(index),
+            edgecolor="white",
+            hatch=_HATCHES[index % len(_HATCHES)],
+        )
+        axes.bar_label(bars, [_bar_text(value) for value in values[:, index]], padding=2, size=9)
+        series.append(bars)
+    low, high = np.nanmin(values, initial=0), np.nanmax(values, initial=1)
+    room = 0.09 * (high - low)
+    axes.set(xlim=(-0.5, len(results) - 0.5), ylim=(low - room if low else 0, high + room))
+    axes.set_xticks(groups, [str(name) for name in results], color=INK)
+    axes.tick_params(axis="x", length=0, pad=6)
+    axes.axhline(0, color=MUTED, lw=0.8)
+    axes.grid(axis="y")
+    side_legend(axes, handles=series, labels=[str(name) for name in names], handleheight=1.3)
+    return figure
+
+
+def _bar_text(value: float) -> str:
+    if abs(value) >= 10:
+        return f"{value:,.0f}"
+    # An accuracy of 0.999 must not read as a perfect 1.00, nor a recall of 0.003 as nothing.
+    misleads = round(value, 2) in (0, 1) and value not in (0, 1)
+    return f"{value:.3f}" if misleads else f"{value:.2f}"
+
+
+@styled
+def bootstrap_histogram(
+    values: ArrayLike,
+    interval: tuple[float, float] | None = None,
+    *,
+    estimate: float | None = None,
+    metric: str = "Value of the metric",
+    title: str = "How much the result moves between resamples",
+) -> Figure:
+    """Show a metric's value on each resample, with an interval (by default the middle 95%)."""
+    samples = np.asarray(values, dtype=float)
+    if samples.ndim != 1 or samples.size == 0 or not np.isfinite(samples).all():
+        raise ValueError("values must be a flat list with one finite number for each resample.")
+    low, high = np.percentile(samples, [2.5, 97.5]) if interval is None else interval
+    name = "Middle 95%" if interval is None else "Interval"
+    label = f"{name}: {_three_digits(low)} to {_three_digits(high)}"
+    figure, (axes,) = canvas(title, 4.8, 2.9, right=legend_width([label]))
+    axes.axvspan(low, high, color=series_colour(0), alpha=0.16, lw=0, label=label)
+    heights, edges = np.histogram(samples, bins=min(25, len(np.unique(samples))))
+    axes.stairs(heights, edges, fill=True, color=series_colour(0))
+    for edge in (low, high):
+        axes.axvline(edge, color=MUTED, lw=1, ls="--")
+    if estimate is not None:
+        axes.axvline(estimate, color=INK, label=f"Estimate: {_three_digits(estimate)}")
+    axes.set(xlabel=metric, ylabel="Resamples")
+    side_legend(axes)
+    return figure
+
+
+def _three_digits(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
