@@ -1,0 +1,31 @@
+"""How each system names the entries of its download."""
+
+import re
+
+# In order of precedence: Canvas's pattern is the loosest.
+PATTERNS = {
+    "moodle": re.compile(
+        r"(?P<prefix>(?P<name>.*?)_(?:(?P<id>\d+)_)?assignsubmission_[a-z]+_?)(?P<file>.*)"
+    ),
+    "blackboard": re.compile(
+        r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?P<file>\.txt$|_.*)"
+    ),
+    "brightspace": re.compile(
+        r"(?P<prefix>(?P<id>\d+)-(?P<assignment>\d+) - (?P<name>.+?) - "
+        r"(?P<time>(?:(?! - ).)*\d{4}.*?))(?P<file> - .*)?$"
+    ),
+    "canvas": re.compile(
+        r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>(?:LATE|late)_)?"
+        r"(?:(?P<id>[1-9]\d*)|anon_(?P<anonymous>[A-Za-z0-9]{5}))_(?:[1-9]\d*_|(?=(?:text|link)\.html$)))"
+    ),
+}
+
+
+def is_lms_name(name: str) -> bool:
+    return any(pattern.match(name) for pattern in PATTERNS.values())
+
+
+def is_time_note(name: str) -> bool:
+    """Whether this is a Blackboard receipt or nbgrader's record of the time of submission."""
+    match = PATTERNS["blackboard"].match(name)
+    return name == "timestamp.txt" or bool(match and match["file"] == ".txt")
