@@ -1,0 +1,1 @@
+"""Judges an answer against an exercise, and explains the result."""

@@ -1,0 +1,200 @@
+"""Calls a student's function and records what happened, as plain data.
+
+This runs in the same process as the student's code, so it knows nothing of expected values.
+"""
+
+import io
+import logging
+import pickle
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import CodeType, FrameType, FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.checking.plain import to_plain
+
+LIBRARIES = ("reference_impl", "grader.exercises", "sklearn.metrics")
+PRINT_KEPT = 400  # characters of each call's output
+_WATCHED_ROWS = 1000  # watching slows Python loops, and small inputs show the same thing
+
+
+class Outcome(NamedTuple):
+    value: Any = None
+    error: str = ""  # the exception's type; or TIMEOUT or DIED
+    message: str = ""
+    line: str = ""  # the student's line that raised it
+    printed: str = ""
+    changed: int = -1  # the position of an argument that the call modified
+    library: str = ""  # which of LIBRARIES the call used
+
+
+TIMEOUT = "<timeout>"
+DIED = "<died>"
+
+
+class OutOfTime(BaseException):
+    """Raised inside a call that has run too long. `except Exception` does not catch it."""
+
+
+class Capture(io.TextIOBase):
+    """Keeps the start of what is printed, and counts the rest."""
+
+    encoding = "utf-8"
+
+    def __init__(self, most: int) -> None:
+        self.most, self.text, self.count = most, "", 0
+
+    def write(self, text: str) -> int:
+        if self.count < self.most:
+            self.text += text[: self.most - self.count]
+        self.count += len(text)
+        return len(text)
+
+    def take(self) -> str:
+        text, self.text, self.count = self.text, "", 0
+        return text
+
+
+def trusted(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a function that the checker supplies, so that its use of libraries is not counted."""
+
+    def unwatched(*args: Any, **kwargs: Any) -> Any:
+        watcher = sys.gettrace()
+        arrays = [np.asarray(arg) if isinstance(arg, list) else arg for arg in args]
+        sys.settrace(None)
+        try:
+            return function(*arrays, **kwargs)
+        finally:
+            sys.settrace(watcher)
+
+    return unwatched
+
+
+def call_all(
+    answer: Callable[..., Any],
+    pickled_inputs: bytes,
+    stand_ins: Mapping[str, Callable[..., Any]],
+    starting: Callable[[int], None],
+) -> list[Outcome]:
+    """Call `answer` on each input, with `stand_ins` in place of the functions of those names."""
+    outcomes = []
+    with _quietly() as capture, _replaced(getattr(answer, "__globals__", {}), stand_ins):
+        for index, args in enumerate(pickle.loads(pickled_inputs)):
+            starting(index)
+            outcomes.append(_call(answer, args, capture))
+            if outcomes[-1].error in (TIMEOUT, "MemoryError"):
+                break
+    return outcomes
+
+
+def _call(answer: Callable[..., Any], args: Sequence[Any], capture: Capture) -> Outcome:
+    args = [trusted(arg) if callable(arg) else arg for arg in args]
+    before = [_fingerprint(arg) for arg in args]
+    libraries: list[str] = []
+
+    def watch(frame: FrameType, event: str, arg: Any) -> None:
+        module = frame.f_globals.get("__name__")
+        if type(module) is str and module.startswith(LIBRARIES) and not _importing(frame):
+            libraries.append(module)
+
+    previous = sys.gettrace(), threading.gettrace()
+    if not any(isinstance(arg, np.ndarray | list) and len(arg) > _WATCHED_ROWS for arg in args):
+        threading.settrace(watch)
+        sys.settrace(watch)
+    try:
+        value = answer(*args)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return failure(error)._replace(printed=capture.take())
+    finally:
+        sys.settrace(previous[0])
+        threading.settrace(previous[1])
+    changed = next((i for i, arg in enumerate(args) if _fingerprint(arg) != before[i]), -1)
+    used = [name for name in LIBRARIES if libraries and any(m.startswith(name) for m in libraries)]
+    return as_outcome(value, capture.take(), changed, used[0] if used else "")
+
+
+def as_outcome(value: Any, printed: str = "", changed: int = -1, library: str = "") -> Outcome:
+    try:
+        return Outcome(to_plain(value), "", "", "", printed, changed, library)
+    except Exception as error:  # converting can run the student's own methods
+        return failure(error)
+
+
+def failure(error: BaseException) -> Outcome:
+    if isinstance(error, OutOfTime):
+        return Outcome(error=TIMEOUT)
+    frames = [
+        (frame.f_code.co_filename, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if _is_students(frame.f_globals)
+    ]
+    line = traceback.FrameSummary(*frames[-1], "").line if frames else getattr(error, "text", "")
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return Outcome(error=kind, message=str(error)[:300], line=str(line or "").strip()[:200])
+
+
+def _is_students(namespace: Mapping[str, Any]) -> bool:
+    package = str(namespace.get("__name__")).partition(".")[0]
+    theirs = ("grader", "reference_impl", "numpy", "sklearn", "scipy", "pandas", "IPython")
+    return package not in theirs and package not in sys.stdlib_module_names
+
+
+def _importing(frame: FrameType) -> bool:
+    """Importing a library runs some of its code, but is not using it."""
+    return any(f.f_code.co_name == "_find_and_load" for f, _ in traceback.walk_stack(frame))
+
+
+def _fingerprint(arg: Any) -> Any:
+    if isinstance(arg, np.ndarray):
+        return arg.shape, arg.tobytes()
+    return repr(arg) if isinstance(arg, list | dict) else None
+
+
+def functions_used(answer: Any) -> list[str]:
+    """The names of the student's other functions that `answer` mentions, at any depth."""
+    namespace = getattr(answer, "__globals__", {})
+    found: list[str] = []
+    pending = [answer.__code__] if isinstance(answer, FunctionType) else []
+    while pending:
+        code = pending.pop()
+        pending += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+        for name in set(code.co_names).difference(found):
+            function = namespace.get(name)
+            if isinstance(function, FunctionType) and function.__globals__ is namespace:
+                found.append(name)
+                pending.append(function.__code__)
+    return found
+
+
+@contextmanager
+def _replaced(namespace: dict[str, Any], stand_ins: Mapping[str, Any]) -> Iterator[None]:
+    originals = {name: namespace[name] for name in stand_ins}
+    namespace.update({name: trusted(function) for name, function in stand_ins.items()})
+    try:
+        yield
+    finally:
+        namespace.update(originals)
+
+
+@contextmanager
+def _quietly() -> Iterator[Capture]:
+    """nbgrader scores any stderr as 0, so nothing the answer emits may get through."""
+    capture: Any = Capture(PRINT_KEPT)
+    level, stdin = logging.root.manager.disable, sys.stdin
+    logging.disable()
+    sys.stdin = io.StringIO()
+    try:
+        with redirect_stdout(capture), redirect_stderr(capture), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield capture
+    finally:
+        sys.stdin = stdin
+        logging.disable(level)

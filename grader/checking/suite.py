@@ -1,0 +1,120 @@
+"""The inputs that an exercise is tried on, with the expected results."""
+
+import warnings
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from grader import exercises
+from grader.checking.calling import Outcome, as_outcome
+from grader.checking.plain import same, shape
+from grader.exercises import Case, Exercise
+
+VISIBLE_SEED = 0
+LISTS, BOOLEANS, BYTES = "lists", "booleans", "uint8"
+
+# The sandbox cannot import the exercises, so a function sent there must carry its own code.
+cloudpickle.register_pickle_by_value(exercises)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    exercise: Exercise
+    case: Case
+    expected: Any
+    form: str = ""  # how the arrays are handed over; "" leaves them as they are
+
+    @property
+    def args(self) -> tuple[Any, ...]:
+        return self.case.args
+
+    @property
+    def size(self) -> int:
+        return sum(arg.size for arg in self.args if isinstance(arg, np.ndarray))
+
+    @cached_property
+    def traits(self) -> frozenset[exercises.Trait]:
+        return frozenset(trait for trait in self.exercise.traits if trait.test(*self.args))
+
+    def handed_over(self) -> list[Any]:
+        names = self.exercise.parameters
+        return [_in_form(self.form, *pair) for pair in zip(names, self.args, strict=False)]
+
+    def accepts(self, outcome: Outcome) -> bool:
+        return not outcome.error and outcome.changed < 0 and self.is_right(outcome.value)
+
+    def is_right(self, value: Any) -> bool:
+        if self.exercise.judge is None:
+            return same(value, self.expected, self.exercise.tolerance)
+        return shape(value) == shape(self.expected) and not self.exercise.judge(value, self.case)
+
+
+@dataclass(frozen=True, eq=False)
+class Suite:
+    trials: Sequence[Trial]
+
+    @cached_property
+    def pickled(self) -> bytes:
+        # Copied one by one: arrays shared between trials would spread one call's changes.
+        return cloudpickle.dumps([trial.handed_over() for trial in self.trials])
+
+
+def _in_form(form: str, name: str, arg: Any) -> Any:
+    if not isinstance(arg, np.ndarray):
+        return arg.copy() if isinstance(arg, list | dict) else arg
+    if form == LISTS:
+        return arg.tolist()
+    if form and name in ("y_true", "y_pred"):
+        return arg.astype(bool if form == BOOLEANS else np.uint8)
+    return arg.copy()
+
+
+def evaluate(function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
+    """Run one of the course's own functions, which may be faulty on purpose."""
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        try:
+            return as_outcome(function(*(_in_form("", "", arg) for arg in args)))
+        except Exception as error:
+            return Outcome(error=type(error).__name__, message=str(error))
+
+
+def make_trial(exercise: Exercise, case: Case) -> Trial:
+    outcome = evaluate(exercise.reference, case.args)
+    if outcome.error:
+        raise RuntimeError(
+            f"The reference of {exercise.name!r} raised {outcome.error}: {outcome.message}"
+        )
+    return Trial(exercise, case, outcome.value)
+
+
+@lru_cache(maxsize=512)
+def suite_for(exercise: Exercise, seed: int = VISIBLE_SEED) -> Suite:
+    """The visible suite or, for another seed, the trials that the visible one lacks."""
+    rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
+    visible = suite_for(exercise).trials if seed != VISIBLE_SEED else []
+    seen = {_key(trial.case) for trial in visible if not trial.form}
+    trials = []
+    for index, item in enumerate(exercise.cases(rng)):
+        case = item if isinstance(item, Case) else Case(tuple(item))
+        if _key(case) not in seen:
+            trial = make_trial(exercise, case)
+            trials += [trial, *(replace(trial, form=form) for form in _forms(trial, index))]
+    return Suite(trials)
+
+
+def _key(case: Case) -> Any:
+    return repr([arg.tobytes() if isinstance(arg, np.ndarray) else arg for arg in case.args])
+
+
+def _forms(trial: Trial, index: int) -> list[str]:
+    """Tiny inputs are tried in every form, the others in turn."""
+    size, binary = trial.size, trial.exercise.binary
+    if size > 600:
+        return [BYTES] if binary and size < 10_000 else [LISTS] if index == 0 else []
+    forms = [LISTS] if 0 < size <= 4 or (size and index % 3 == 0) else []
+    return [*forms, BOOLEANS] if binary and (size <= 4 or index % 3 == 1) else forms

@@ -1,0 +1,6 @@
+"""Exercises as data: one module a lesson, each ending in `EXERCISES = [...]`."""
+
+from grader.exercises.model import Case, Exercise, Finding, Mistake, Question, Trait
+from grader.exercises.questions import choice, number
+
+__all__ = ["Case", "Exercise", "Finding", "Mistake", "Question", "Trait", "choice", "number"]

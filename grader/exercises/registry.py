@@ -1,0 +1,58 @@
+"""Finds exercises by name: the course's own, and those that a class folder adds."""
+
+import difflib
+import importlib
+import pkgutil
+import runpy
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from grader import exercises
+from grader.errors import UserError
+from grader.exercises.model import Exercise, Question
+
+
+@dataclass(frozen=True)
+class Registry:
+    items: dict[str, Exercise | Question]  # in teaching order
+    lesson_of: dict[str, str]
+
+    def __getitem__(self, name: str) -> Exercise | Question:
+        if isinstance(name, str) and name in self.items:
+            return self.items[name]
+        close = difflib.get_close_matches(str(getattr(name, "__name__", name)), self.items, n=1)
+        advice = f'Did you mean "{close[0]}", in quotes?' if close else "Is it spelled right?"
+        raise UserError(f"There is no exercise called {name!r}. {advice}")
+
+    def functions(self) -> list[Exercise]:
+        return [item for item in self.items.values() if isinstance(item, Exercise)]
+
+    def before(self, name: str) -> list[Exercise]:
+        """The functions that an answer to `name` may build on."""
+        names = list(self.items)
+        earlier = set(names[: names.index(name)])
+        return [exercise for exercise in self.functions() if exercise.name in earlier]
+
+
+@cache
+def load(course: Path | None = None) -> Registry:
+    registry = Registry({}, {})
+    for module in pkgutil.iter_modules(exercises.__path__):
+        if module.name.startswith("lesson_"):
+            for item in importlib.import_module(f"{exercises.__name__}.{module.name}").EXERCISES:
+                registry.items[item.name] = item
+                registry.lesson_of[item.name] = module.name.removeprefix("lesson_")
+    for path in sorted(course.glob("exercises/*.py")) if course else []:
+        registry.items.update({item.name: item for item in read_file(path)})
+    return registry
+
+
+def read_file(path: Path) -> list[Exercise | Question]:
+    try:
+        return list(runpy.run_path(str(path))["EXERCISES"])
+    except Exception as error:
+        raise UserError(
+            f"{path} could not be loaded ({type(error).__name__}: {error}). "
+            "It must run as Python and define a list called EXERCISES."
+        ) from error
