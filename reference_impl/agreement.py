@@ -7,15 +7,15 @@ from numpy.typing import ArrayLike
 
 from reference_impl.checks import check_choice
 from reference_impl.confusion import count_pairs, count_per_class
-from reference_impl.labels import read_pair
+from reference_impl.labels import matches, read_pair
 from reference_impl.undefined import divide, warn_undefined
 
 
 def accuracy_score(y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True) -> float:
     """The share of predictions that are right, or their number if `normalize` is False."""
-    truth, prediction = read_pair(y_true, y_pred)
-    correct = float(np.count_nonzero(truth.codes == prediction.positions_in(truth.classes)))
-    return correct / len(truth.codes) if normalize else correct
+    is_correct = matches(y_true, y_pred)
+    correct = float(np.count_nonzero(is_correct))
+    return correct / len(is_correct) if normalize else correct
 
 
 def balanced_accuracy_score(

@@ -26,8 +26,9 @@ def auc(x: ArrayLike, y: ArrayLike) -> float:
     widths = xs[1:] - xs[:-1]
     if widths.min() < 0 < widths.max():
         raise ValueError("x goes both up and down. Sort the points by x first.")
-    heights = (ys[1:] + ys[:-1]) / 2
-    return float((abs(widths) * heights).sum())
+    # Each trapezoid is its width times the mean of its left and right heights.
+    area = float(widths @ ys[:-1] + widths @ ys[1:]) / 2
+    return area if xs[0] <= xs[-1] else -area
 
 
 def roc_auc_score(
@@ -57,7 +58,7 @@ def roc_auc_score(
             return _roc_auc(positive, scores)
         return _partial_roc_auc(positive, scores, max_fpr)
 
-    classes = truth.classes if labels is None else read_label_list(labels)
+    classes = truth.classes if labels is None else read_label_list(labels, truth)
     _check_score_table(truth, scores, classes)
     if multi_class == "raise":
         raise ValueError('There are more than two classes. Pass multi_class="ovr" or "ovo".')

@@ -27,6 +27,8 @@ def as_column(values: ArrayLike, name: str, dtype: DTypeLike | None = None) -> n
 def as_numbers(values: ArrayLike, name: str, *, allow_infinite: bool = False) -> np.ndarray:
     """Return an array of real numbers with none missing. Integers stay exact."""
     try:
+        if isinstance(values, list) and values and isinstance(values[0], float):
+            values = np.fromiter(values, float, len(values))  # quicker than working out the type
         numbers = np.asanyarray(values)
         if numbers.dtype.kind in "bO":
             numbers = numbers.astype(float)

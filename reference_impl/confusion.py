@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from reference_impl.checks import as_numbers, check_choice, preview
 from reference_impl.counts import Counts, Value
-from reference_impl.labels import Label, Labels, check_binary, read_label_list, read_pair
+from reference_impl.labels import Label, Labels, check_binary, read_label_list, read_pair, tally
 from reference_impl.undefined import divide
 
 _AXIS_TO_SUM = {"true": 1, "pred": 0, "all": None}
@@ -65,7 +65,7 @@ def count_outcomes(truth: Labels, prediction: Labels, pos_label: Label, advice: 
 
 def count_pairs(truth: Labels, prediction: Labels, labels: ArrayLike | None = None) -> np.ndarray:
     """The confusion matrix. A sample with either label outside `labels` is left out."""
-    classes = all_classes(truth, prediction) if labels is None else read_label_list(labels)
+    classes = all_classes(truth, prediction) if labels is None else read_label_list(labels, truth)
     if set(classes).isdisjoint(truth.classes):
         raise ValueError(
             f"None of labels={preview(classes)} is a true label. "
@@ -75,7 +75,7 @@ def count_pairs(truth: Labels, prediction: Labels, labels: ArrayLike | None = No
     # Number the cells row by row, then count how often each number comes up.
     cells = truth.positions_in(classes).astype(np.min_scalar_type(size * size)) * size
     cells = cells + prediction.positions_in(classes)
-    return np.bincount(cells, minlength=size * size).reshape(size, size)[:-1, :-1].copy()
+    return tally(cells, size * size).reshape(size, size)[:-1, :-1].copy()
 
 
 def count_per_class(
@@ -85,14 +85,12 @@ def count_per_class(
 
     This never builds the matrix, which would not fit in memory with very many classes.
     """
-    classes = all_classes(truth, prediction) if labels is None else read_label_list(labels)
+    classes = all_classes(truth, prediction) if labels is None else read_label_list(labels, truth)
     actual, predicted = truth.positions_in(classes), prediction.positions_in(classes)
-
-    def tally(positions: np.ndarray) -> np.ndarray:
-        return np.bincount(positions, minlength=len(classes))[: len(classes)]
-
-    tp = tally(actual.compress(actual == predicted))
-    return classes, from_totals(tp, tally(actual), tally(predicted), len(actual))
+    spare = len(classes)  # the position of everything that is not to be counted
+    hits = actual.compress(actual == predicted)
+    tp, actuals, predictions = (tally(p, spare + 1)[:spare] for p in (hits, actual, predicted))
+    return classes, from_totals(tp, actuals, predictions, len(actual))
 
 
 def _count(mask: np.ndarray) -> int:

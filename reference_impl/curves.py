@@ -17,7 +17,7 @@ def threshold_counts(
     *,
     pos_label: Label = 1,
 ) -> tuple[np.ndarray, Counts]:
-    """The thresholds, and the counts at each. The default is every distinct score, highest first."""
+    """The thresholds and the counts at each. By default: every distinct score, highest first."""
     positive, scores = read_binary(read_labels(y_true, "y_true"), scores, pos_label, "scores")
     if thresholds is None:
         return sweep(positive, scores)
@@ -39,7 +39,8 @@ def roc_curve(
     """
     thresholds, counts = sweep(*read_binary(read_labels(y_true, "y_true"), y_score, pos_label))
     if drop_intermediate:
-        bends = (np.diff(counts.fp, 2) != 0) | (np.diff(counts.tp, 2) != 0)
+        right, up = counts.fp[1:] - counts.fp[:-1], counts.tp[1:] - counts.tp[:-1]
+        bends = (right[1:] != right[:-1]) | (up[1:] != up[:-1])
         thresholds, counts = _keep_ends_and(bends, thresholds, counts)
 
     # At an infinite threshold nothing is predicted positive, which is the point (0, 0).

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from reference_impl.averaging import PRECISION, RECALL, ZeroDivision, score
 from reference_impl.checks import preview
 from reference_impl.confusion import all_classes, count_per_class
-from reference_impl.labels import Label, read_pair
+from reference_impl.labels import Label, matches, read_pair
 
 _COLUMNS = ("precision", "recall", "f1-score", "support")
-_Row = tuple[str, float, float, float, int]
+_Row = tuple[str, float, float, float, float]
 
 
 def classification_report(
@@ -32,6 +32,8 @@ def classification_report(
     classes, counts = count_per_class(truth, prediction, labels)
     names = _class_names(classes, target_names)
     support = (counts.tp + counts.fn).tolist()
+    if not counts.tp.any() and not matches(y_true, y_pred).any():
+        support = list(map(float, support))  # scikit-learn prints "3.0" when nothing is right
 
     precision = score(counts, PRECISION, None, zero_division)
     recall = score(counts, RECALL, None, zero_division)

@@ -1,0 +1,132 @@
+"""Time reference_impl against scikit-learn: `python -m benchmarks.reference`.
+
+Times are process CPU time on simulated data, so other work on the machine matters little.
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn import metrics
+from threadpoolctl import threadpool_limits
+
+import reference_impl
+
+SIZES = (100, 1_000_000)
+CLASSES: dict[str, list[Any]] = {"int": [0, 1], "bool": [False, True], "str": ["ham", "spam"]}
+CONTAINERS: dict[str, Callable[[np.ndarray], Any]] = {
+    "array": np.asarray,
+    "list": np.ndarray.tolist,
+}
+
+_BATCH_SECONDS = 0.02  # longer than a tick of the coarsest process clock
+_BUDGET_SECONDS = 0.1
+_MAX_BATCHES = 3
+
+Call = tuple[str, tuple[Any, ...], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One function on one input. Times are seconds per call."""
+
+    function: str
+    samples: int
+    labels: str
+    container: str
+    ours: float
+    sklearn: float
+
+    @property
+    def ratio(self) -> float:
+        """How many times as fast as scikit-learn."""
+        return self.sklearn / self.ours
+
+
+def measure(sizes: Sequence[int] = SIZES, functions: Sequence[str] = ()) -> list[Row]:
+    """Time each function that both libraries have, or only those named, on each kind of input."""
+    rows = []
+    with threadpool_limits(1):  # idle BLAS threads spin, which would count as CPU time
+        for samples in sizes:
+            for labels, classes in CLASSES.items():
+                for container, convert in CONTAINERS.items():
+                    for name, args, options in _calls(samples, classes, convert):
+                        if not functions or name in functions:
+                            ours, theirs = (
+                                _seconds(partial(getattr(library, name), *args, **options))
+                                for library in (reference_impl, metrics)
+                            )
+                            rows.append(Row(name, samples, labels, container, ours, theirs))
+    return rows
+
+
+def as_markdown(rows: Sequence[Row]) -> str:
+    """A line for each function and size, and a column for each kind of input."""
+    columns = list(dict.fromkeys(f"{row.labels} {row.container}" for row in rows))
+    ratios: dict[tuple[str, int], list[str]] = {}
+    for row in rows:
+        ratios.setdefault((row.function, row.samples), []).append(f"{row.ratio:.1f}x")
+    lines = [["Function", "Samples", *columns], ["---", *["---:"] * (len(columns) + 1)]]
+    lines += [[f"`{name}`", f"{samples:,}", *cells] for (name, samples), cells in ratios.items()]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _calls(
+    samples: int, classes: list[Any], convert: Callable[[np.ndarray], Any]
+) -> Iterator[Call]:
+    rng = np.random.default_rng(0)
+    positive = rng.random(samples) < 0.3
+    scores = rng.normal(loc=1.5 * positive)
+    y_true, y_pred = (convert(np.take(classes, mask)) for mask in (positive, scores >= 0.75))
+    labelled, scored = (y_true, y_pred), (y_true, convert(scores))
+    pos_label = {"pos_label": classes[1]}
+
+    yield "confusion_matrix", labelled, {}
+    yield "accuracy_score", labelled, {}
+    yield "precision_score", labelled, pos_label
+    yield "recall_score", labelled, pos_label
+    yield "f1_score", labelled, pos_label
+    yield "fbeta_score", labelled, {"beta": 2, **pos_label}
+    yield "precision_recall_fscore_support", labelled, {}
+    yield "balanced_accuracy_score", labelled, {}
+    yield "matthews_corrcoef", labelled, {}
+    yield "cohen_kappa_score", labelled, {}
+    yield "classification_report", labelled, {}
+    yield "roc_auc_score", scored, {}
+    yield "roc_curve", scored, pos_label
+    yield "precision_recall_curve", scored, pos_label
+    yield "average_precision_score", scored, pos_label
+    yield "auc", (convert(np.sort(scores)), convert(rng.random(samples))), {}
+
+
+def _seconds(call: Callable[[], Any]) -> float:
+    """The best of a few batches of calls. A slow call runs only once."""
+    deadline = time.process_time() + _BUDGET_SECONDS
+    batches: list[float] = []
+    while not batches or (len(batches) < _MAX_BATCHES and time.process_time() < deadline):
+        start, calls = time.process_time(), 0
+        while (elapsed := time.process_time() - start) < _BATCH_SECONDS:
+            call()
+            calls += 1
+        batches.append(elapsed / calls)
+    return min(batches)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("functions", nargs="*", help="time only these functions")
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES, help="numbers of samples")
+    options = parser.parse_args()
+    rows = measure(options.sizes, options.functions)
+    if not rows:
+        parser.error("Name functions that scikit-learn has too, such as f1_score.")
+    print("scikit-learn's CPU time divided by reference_impl's. Higher is better.\n")
+    print(as_markdown(rows))
+
+
+if __name__ == "__main__":
+    main()
