@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from reference_impl.checks import as_column, as_numbers, check_choice, check_same_length, preview
 from reference_impl.counts import Value
 from reference_impl.curves import read_binary, roc_curve, sweep
-from reference_impl.labels import Label, Labels, read_label_list, read_labels
+from reference_impl.encoding import Label, Labels
+from reference_impl.labels import read_label_list, read_labels
 from reference_impl.undefined import warn_undefined
 
 _AVERAGES = ("macro", "weighted", "micro", None)

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from reference_impl.checks import check_choice
 from reference_impl.confusion import count_outcomes, count_per_class
 from reference_impl.counts import Counts, Value
-from reference_impl.labels import Label, read_pair
+from reference_impl.encoding import Label
+from reference_impl.labels import read_pair
 from reference_impl.undefined import warn_undefined
 
 ZeroDivision: TypeAlias = str | float  # "warn", 0, 1 or nan

@@ -62,3 +62,25 @@ def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
 def preview(classes: list[Any]) -> str:
     """The first few classes, for an error message."""
     return str(classes) if len(classes) <= 6 else f"{str(classes[:6])[:-1]}, ...]"
+
+
+def check_classes(classes: list[Any], name: str) -> None:
+    """Labels are all strings, or all whole numbers and booleans."""
+    for label in classes:
+        if isinstance(label, int | str) or (isinstance(label, float) and label.is_integer()):
+            continue
+        if str(label) in ("None", "nan", "<NA>", "NaT"):
+            raise ValueError(
+                f"{name} has missing values ({label}). Drop those samples, or fill in their labels."
+            )
+        if isinstance(label, float):
+            raise ValueError(
+                f"{name} holds {label}, which looks like a score, not a class label. "
+                "Apply a threshold first, as in y_pred = scores >= 0.5, "
+                "and check that the true labels are the first argument."
+            )
+        raise ValueError(
+            f"{name} holds {label!r}. Convert the labels to whole numbers, booleans or strings."
+        )
+    if len({isinstance(label, str) for label in classes}) > 1:
+        raise ValueError(f"{name} mixes strings and numbers. Convert its labels to one kind.")

@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from reference_impl.checks import as_numbers, check_choice, preview
 from reference_impl.counts import Counts, Value
-from reference_impl.labels import Label, Labels, check_binary, read_label_list, read_pair, tally
+from reference_impl.encoding import Label, Labels, tally
+from reference_impl.labels import check_binary, read_label_list, read_pair
 from reference_impl.undefined import divide
 
 _AXIS_TO_SUM = {"true": 1, "pred": 0, "all": None}

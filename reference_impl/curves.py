@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from reference_impl.checks import as_column, as_numbers, check_same_length, preview
 from reference_impl.confusion import ONE_VS_REST_ADVICE, from_totals
 from reference_impl.counts import Counts
-from reference_impl.labels import Label, Labels, check_binary, read_labels
+from reference_impl.encoding import Label, Labels
+from reference_impl.labels import check_binary, read_labels
 from reference_impl.undefined import warn_undefined
 
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from reference_impl.averaging import PRECISION, RECALL, ZeroDivision, counts_to_average, score
 from reference_impl.counts import Value
-from reference_impl.labels import Label
+from reference_impl.encoding import Label
 
 
 def precision_score(

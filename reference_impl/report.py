@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from reference_impl.averaging import PRECISION, RECALL, ZeroDivision, score
 from reference_impl.checks import preview
 from reference_impl.confusion import all_classes, count_per_class
-from reference_impl.labels import Label, matches, read_pair
+from reference_impl.encoding import Label
+from reference_impl.labels import matches, read_pair
 
 _COLUMNS = ("precision", "recall", "f1-score", "support")
 _Row = tuple[str, float, float, float, float]

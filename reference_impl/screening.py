@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from reference_impl.checks import as_numbers
 from reference_impl.confusion import binary_counts
 from reference_impl.counts import Counts, Value
-from reference_impl.labels import Label
+from reference_impl.encoding import Label
 
 
 def specificity_score(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Label = 1) -> float:

@@ -57,6 +57,13 @@ def test_extreme_integers_stay_distinct(classes, dtype):
     assert ref.precision_score(y_true.tolist(), y_pred, pos_label=classes[1]) == 0.75
 
 
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint64, np.float32, np.float64, str])
+def test_lists_of_numpy_scalars(dtype):
+    pair = list(TRUTH.astype(dtype)), list(PREDICTION.astype(dtype))
+    assert_matches_sklearn("classification_report", *pair)
+    assert_matches_sklearn("accuracy_score", *pair)
+
+
 def test_signed_against_unsigned():
     y_true, y_pred = np.array([2**60, 2**60 + 1], np.uint64), np.array([2**60, 2**60], np.int64)
     assert ref.accuracy_score(y_true, y_pred) == 0.5
@@ -119,6 +126,10 @@ def test_numpy_is_the_only_dependency():
         (lambda: ref.accuracy_score(["a", np.nan], ["a", "b"]), "missing values"),
         (lambda: ref.accuracy_score(["a", 1], ["a", "b"]), "mixes strings and numbers"),
         (lambda: ref.accuracy_score(["0", "1"], [0, 1]), "strings in both"),
+        (lambda: ref.accuracy_score([1.0, "1"], [1, 1]), "mixes strings and numbers"),
+        (lambda: ref.accuracy_score([1, 1], [1.0, np.inf]), "Apply a threshold"),
+        (lambda: ref.accuracy_score([None, 1], [1, 1]), "missing values"),
+        (lambda: ref.accuracy_score(TRUTH * 1j, TRUTH * 1j), "Convert the labels"),
         (lambda: ref.accuracy_score([b"a"], [b"a"]), "Convert the labels"),
         (lambda: ref.accuracy_score([0, 1], np.eye(2)), "argmax"),
         (lambda: ref.accuracy_score([0, 1], [0, [1, 2]]), "one label per sample"),
