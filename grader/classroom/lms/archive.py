@@ -33,7 +33,8 @@ MAX_RATIO, RATIO_APPLIES_FROM = 200, 1_000 * MB
 
 _IGNORED = re.compile(
     r"__macosx|__pycache__|site-packages|node_modules|thumbs\.db|desktop\.ini|\.ds_store|\._.*"
-    r"|\.~.*|~\$.*|\.(ipynb_checkpoints|virtual_documents|git|venv|vscode|idea|jupyter|trash.*)",
+    r"|\.~.*|~\$.*|.*\.ipynb_checkpoints"
+    r"|\.(virtual_documents|git|venv|vscode|idea|jupyter|trash.*)",
     re.IGNORECASE,
 )
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
@@ -221,7 +222,7 @@ def _in_folder(folder: Path, above: tuple[str, ...]) -> Iterator[_Member]:
     pending = [(folder, above)]
     while pending:
         path, parts = pending.pop()
-        member = _Member(parts, 0, partial(path.open, "rb"))
+        member = _Member(parts, 0, partial(_open_file, path))
         try:
             linked = bool(parts) and path.is_symlink()
             if linked and (path.is_dir() or not path.resolve().is_relative_to(root)):
@@ -237,6 +238,10 @@ def _in_folder(folder: Path, above: tuple[str, ...]) -> Iterator[_Member]:
             if not parts:
                 raise
             yield replace(member, error="cannot be opened")
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _in_zip(archive: zipfile.ZipFile, above: tuple[str, ...]) -> list[_Member]:

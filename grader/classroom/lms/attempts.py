@@ -30,7 +30,7 @@ def choose(student: Student, sent: Sequence[Sent]) -> tuple[list[Sent], list[Pro
             what = "only text or a comment" if shown[0].file.text else _names(shown)
             report(
                 shown[0],
-                f"No notebook was handed in; found {what}. Ask for the .ipynb file, put it {settle}.",
+                f"No notebook was handed in: found {what}. Ask for it, put it {settle}.",
             )
             continue
         last, very_last = _latest(work), _latest(items)[0]
@@ -41,9 +41,10 @@ def choose(student: Student, sent: Sequence[Sent]) -> tuple[list[Sent], list[Pro
         if len(unreadable) == len(last):
             broken_last[assignment] = unreadable[0]
         chosen += _distinct([item for item in unreadable if item.file.read])
-        for item in unreadable:
-            if item.file.error:
-                message = f"This file {item.file.error}. Get the notebook itself, put it {settle}."
+        # One problem for each cause: a zip with a password fails on every file in it.
+        for error, item in {item.file.error: item for item in unreadable}.items():
+            if error:
+                message = f"This file {error}. If you need it, get the notebook, put it {settle}."
                 report(item, message)
 
     for items in by_lesson.values():
@@ -59,8 +60,8 @@ def choose(student: Student, sent: Sequence[Sent]) -> tuple[list[Sent], list[Pro
         elif broken:
             report(
                 first,
-                f"Not graded: this notebook is readable, but the later attempt {broken.file.origin} "
-                f"is not. Put the earlier one, or a fresh copy from the student, {settle}.",
+                f"Not graded: the later attempt {broken.file.origin} is unreadable. Put this "
+                f"earlier notebook, or a fresh copy from the student, {settle}.",
             )
         else:
             chosen.append(first)

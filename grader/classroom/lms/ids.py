@@ -15,7 +15,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 
 def safe_id(text: str) -> str:
     """`text` itself where it is safe; otherwise a readable form with a short hash of the whole."""
-    text = unicodedata.normalize("NFC", text).replace(" ", "_")
+    text = re.sub("['’]", "", unicodedata.normalize("NFC", text)).replace(" ", "_")
     if _SAFE.fullmatch(text) and not _WINDOWS_DEVICE.fullmatch(text):
         return text
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode("ascii")

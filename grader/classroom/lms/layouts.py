@@ -1,6 +1,7 @@
 """Which column means what in each system's grade file."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 
@@ -16,6 +17,7 @@ class Layout:
     maximum: int | None = None
     submitted: int | None = None
     changeable: int | None = None
+    end_of_line: int | None = None
 
 
 def layout_of(header: list[str]) -> Layout | None:
@@ -25,7 +27,7 @@ def layout_of(header: list[str]) -> Layout | None:
 
 
 def fold(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
 def _find(titles: list[str], *names: str) -> list[int]:
@@ -68,11 +70,9 @@ def _moodle(titles: list[str]) -> Layout | None:
             grade = titles.index(match[2])
             times = [i for i in range(grade, modified) if titles[i].startswith(match[1])]
             if times:
-                email = {
-                    "email": i for i in range(grade) if re.search("mail|courri|corre", titles[i])
-                }
-                name = [1] if grade > 2 else []
-                keys = {"moodle": 0, **email}
+                email = [i for i in range(grade) if re.search("mail|courri|corre", titles[i])]
+                keys = {"moodle": 0, "email": email[0]} if email else {"moodle": 0}
+                name = [1] if grade > 2 and 1 not in email else []
                 return Layout("moodle", keys, name, everything, {grade: ""}, grade + 1, times[0])
     return None
 
@@ -103,11 +103,12 @@ def _brightspace(titles: list[str]) -> Layout | None:
     grades = {}
     for i, title in enumerate(titles):
         if re.search(r" points grade( ?<.*>)?$", title):
-            points = re.search(r"maxpoints: ?(\d[\d.,]*)", title)
+            points = re.search(r"max ?points: ?(\d[\d.,]*)", title)
             grades[i] = points[1] if points else ""
     keys = _keys(titles, username="username", number="orgdefinedid")
     if not keys or not (end or grades or "number" in keys):
         return None
     keys |= _keys(titles, email="email")
     name = _find(titles, "firstname", "lastname")
-    return Layout("brightspace", keys, name, [*name, *keys.values(), *end], grades)
+    kept = [*name, *keys.values(), *end]
+    return Layout("brightspace", keys, name, kept, grades, end_of_line=next(iter(end), None))

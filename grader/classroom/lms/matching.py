@@ -53,8 +53,9 @@ def pair(left: Sequence[Student], right: Sequence[Student], *, by_name: bool = T
         values = partial(Student.values, kind=kind)
         # Two people can share an address or a placeholder for a student number.
         step(values, values, weak=kind in ("email", "number"))
+    step(_number_and_name, _number_and_name)  # the address has changed
     step(_folded_folders, handles)
-    step(handles, _folded_folders)
+    step(_identifiers, _folded_folders)
     if by_name:
         step(_leading_username, _username_and_name, weak=True)
         step(_username_and_name, _leading_username, weak=True)
@@ -77,7 +78,11 @@ def merge(old: Student, new: Student) -> Student:
 
 def handles(person: Student) -> set[str]:
     """Everything that can stand for this person as a folder's name, in lower case."""
-    return {person.id.casefold(), *(key.partition(":")[2].casefold() for key in person.keys)}
+    return {person.id.casefold(), *_identifiers(person)}
+
+
+def _identifiers(person: Student) -> list[str]:
+    return [key.partition(":")[2].casefold() for key in person.keys]
 
 
 def words(name: str) -> list[str]:
@@ -88,7 +93,9 @@ def words(name: str) -> list[str]:
 
 
 def _folders(person: Student) -> list[str]:
-    return person.values("folder") if person.keys else [person.id]
+    """The folder names of someone about whom nothing else is known."""
+    folders = person.values("folder")
+    return folders or [person.id] if len(folders) == len(person.keys) else []
 
 
 def _folded_folders(person: Student) -> list[str]:
@@ -98,6 +105,10 @@ def _folded_folders(person: Student) -> list[str]:
 def _name(person: Student) -> list[Hashable]:
     parts = words(person.name)
     return [tuple(sorted(parts))] if parts else []
+
+
+def _number_and_name(person: Student) -> list[Hashable]:
+    return [(number, name) for number in person.values("number") for name in _name(person)]
 
 
 def _leading_username(person: Student) -> list[Hashable]:

@@ -16,7 +16,8 @@ PATTERNS = {
     ),
     "canvas": re.compile(
         r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>(?:LATE|late)_)?"
-        r"(?:(?P<id>[1-9]\d*)|anon_(?P<anonymous>[A-Za-z0-9]{5}))_(?:[1-9]\d*_|(?=(?:text|link)\.html$)))"
+        r"(?:(?P<id>[1-9]\d*)|anon_(?P<anonymous>[A-Za-z0-9]{5}))_"
+        r"(?:[1-9]\d*_|(?=(?:text|link)\.html$)))"
     ),
 }
 

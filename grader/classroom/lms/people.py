@@ -25,6 +25,7 @@ def identify(
     """Say who each sender is. A sender is a person as the download describes them."""
     result = Identified(list(known))
     rows = roster.students if roster else []
+    _part_namesakes(senders, rows, result.students)
     described = _vet(senders, rows, result)
     senders, people = list(described), list(described.values())
 
@@ -99,6 +100,19 @@ def _which_one(sender: Student, candidates: Sequence[Student]) -> str:
         f"--roster. If the worksheets have no email addresses, put the notebook in a folder named "
         f"{choices}, and grade the folder above it with --roster."
     )
+
+
+def _part_namesakes(
+    senders: Sequence[Student], rows: Sequence[Student], students: list[Student]
+) -> None:
+    """Undo a match by name when a Moodle worksheet shows that one student was two people."""
+    listed = {key for row in rows for key in row.keys if key.startswith("moodle:")}
+    present = {key for sender in senders for key in sender.keys}
+    for j, student in enumerate(students):
+        numbers = listed.intersection(student.keys)
+        if len(numbers) > 1 and numbers & present:
+            others = numbers - {min(numbers & present)}
+            students[j] = replace(student, keys=tuple(k for k in student.keys if k not in others))
 
 
 def _vet(

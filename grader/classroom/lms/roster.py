@@ -100,6 +100,11 @@ def _people(
             if any(readings(row[i]) for i in layout.grades) or "possible" in fold(row[0]):
                 preamble.append(row)
             continue
+        if layout.end_of_line is not None and not row[layout.end_of_line].strip():
+            raise UserError(
+                f"Line {line} of {path.name} does not end in '#', as every student's does. "
+                "Delete the line, or export the file again."
+            )
         person = _person(layout, row)
         if not person:
             raise UserError(

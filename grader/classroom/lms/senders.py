@@ -64,8 +64,12 @@ def is_student_folder(name: str, handles: set[str]) -> bool:
 def _is_canvas(named: list[_Named]) -> bool:
     """Tell a download from students' folders of files like `lab_2_2026_final.ipynb`."""
     names = defaultdict(set)
+    name_of: dict[object, str] = {}
     for entry in named:
-        names[entry.above].add(entry.match["name"] or entry.match["anonymous"])
+        name, user = entry.match["name"], entry.match["id"] or entry.match["anonymous"]
+        names[entry.above].add(name or user)
+        if name_of.setdefault((entry.above, user), name) != name:
+            return False
     return any(
         len(found) > 1 or not above or len(names) == 1 and "submissions" in above[-1].lower()
         for above, found in names.items()
