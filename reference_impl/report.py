@@ -57,6 +57,8 @@ def classification_report(
 
 def _class_names(classes: list[Label], target_names: Sequence[str] | None) -> list[str]:
     if target_names is None:
+        if len(set(map(type, classes))) > 1:  # write [False, 1, 2] as 0, 1, 2
+            classes = np.array(classes).tolist()
         return [str(label) for label in classes]
     if len(target_names) != len(classes):
         raise ValueError(

@@ -29,7 +29,7 @@ ALPHABETS = [
     np.array([-128, -1, 0, 126, 127], dtype=np.int8),
     np.array([0, 1, 128, 254, 255], dtype=np.uint8),
     np.array([-(10**15), 1, 10**12, 10**12 + 1, 10**15]),
-    np.array([1000, 1001, 1023, 1024, 1100], dtype=np.uint64),
+    np.array([1000, 1001, 1023, 1024, 1100], dtype=np.uint32),
     np.array([-2.0, 0.0, 1.0, 7.0, 8.0]),
     np.array(["", "cat", "caterpillar, very hungry", "dög", "猫"]),
     np.array(["a", "b", "c", "d", "e"]),

@@ -101,6 +101,7 @@ def test_booleans_and_numbers_together(true_type, pred_type):
     for name in ("confusion_matrix", "f1_score", "classification_report", "roc_auc_score"):
         assert_matches_sklearn(name, *pair)
         assert_matches_sklearn(name, *(column.tolist() for column in pair))
+    assert_matches_sklearn("classification_report", pair[0][[0, 3]], pair[1][[0, 3]])
 
 
 @pytest.mark.parametrize("classes", [15, 16, 17, 127, 128, 129, 255, 256, 257, 700])
