@@ -1,5 +1,7 @@
 """Configures stock nbgrader for this course. Run nbgrader from the folder that holds this file."""
 
+from pathlib import Path
+
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "metrics-course"
@@ -34,3 +36,7 @@ c.GenerateFeedback.preprocessors = [
     "nbgrader.preprocessors.ClearMarkScheme",
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
 ]
+
+# No penalty unless the class's metrics-course.toml sets one.
+c.AssignLatePenalties.plugin_class = "grader.classroom.late.PercentPerDay"
+c.PercentPerDay.folder = str(Path(__file__).resolve().parent)

@@ -127,7 +127,7 @@ def _explain(
     name = exercise.name
     if suite is not suite_for(exercise):
         spare = _first_failure(answer, [suite_for(exercise, s) for s in _SPARE_SEEDS], stand_ins)
-        says = "Your function passes the inputs that `check` shows, but not new ones of the same kinds."
+        says = "It passes the inputs that `check` uses, but not new ones of the same kinds."
         if spare is None:
             return Result(name, Status.WRONG, says, "", "failed on new inputs")
         result = _explain_failure(exercise, answer, registry, stand_ins, spare[1])

@@ -82,3 +82,4 @@ class Question:
     judge: Callable[[Any], Finding | None]  # gets plain data (arrays become lists); None accepts
     hints: Sequence[str]
     known_wrong: Sequence[Any] = ()  # answers that each get a message of their own
+    as_data: dict[str, Any] | None = None  # the arguments of `choice` or `number`, for hand-outs

@@ -20,7 +20,7 @@ def choice(name: str, *, right: str, wrong: Mapping[str, str], hints: Sequence[s
             "gave no option", "That is not one of the options.", f"Give one of {options}."
         )
 
-    return Question(name, judge, hints, list(wrong))
+    return Question(name, judge, hints, list(wrong), {"right": right, "wrong": list(wrong.items())})
 
 
 def number(
@@ -53,4 +53,5 @@ def number(
             f'Work it through on paper, or run `hint("{name}")`.',
         )
 
-    return Question(name, judge, hints, list(wrong))
+    as_data = {"right": right, "within": within, "wrong": list(wrong.items())}
+    return Question(name, judge, hints, list(wrong), as_data)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grader import exercises
 from grader.errors import UserError
+from grader.exercises import frozen
 from grader.exercises.model import Exercise, Question
 
 
@@ -45,6 +46,9 @@ def load(course: Path | None = None) -> Registry:
                 registry.lesson_of[item.name] = module.name.removeprefix("lesson_")
     for path in sorted(course.glob("exercises/*.py")) if course else []:
         registry.items.update({item.name: item for item in read_file(path)})
+    for path in sorted(course.glob(f"exercises/*{frozen.SUFFIX}")) if course else []:
+        item = frozen.thaw(path)
+        registry.items[item.name] = item
     return registry
 
 

@@ -1,0 +1,24 @@
+"""The late penalty, as an nbgrader plugin, so that stock `autograde` applies the same one."""
+
+import math
+from pathlib import Path
+
+from nbgrader.plugins import LateSubmissionPlugin
+from traitlets import Unicode
+
+from grader.classroom import settings
+
+
+class PercentPerDay(LateSubmissionPlugin):
+    folder = Unicode(".", help="The class folder, whose settings give the rate.").tag(config=True)
+
+    def __init__(self, **kwargs: object) -> None:
+        super().__init__(**kwargs)
+        self.percent = settings.read(Path(self.folder)).late_percent_per_day
+
+    def late_submission_penalty(
+        self, student_id: str, score: float, total_seconds_late: float
+    ) -> float | None:
+        if not self.percent:
+            return super().late_submission_penalty(student_id, score, total_seconds_late)
+        return score * min(1, math.ceil(total_seconds_late / 86400) * self.percent / 100)

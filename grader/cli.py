@@ -1,0 +1,243 @@
+"""The `metrics-course` command. Each subcommand imports its own work, so that help is instant."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import click
+
+from grader import folders
+from grader.errors import UserError
+
+if TYPE_CHECKING:
+    from grader.classroom.grading import Summary
+
+_PATH = click.Path(path_type=Path)
+_EXISTING = click.Path(exists=True, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_class_option = click.option(
+    "--class",
+    "class_path",
+    type=_PATH,
+    default="my-class",
+    show_default=True,
+    help="The class folder.",
+)
+_no_browser = click.option(
+    "--no-browser", is_flag=True, help="Print the address, and open nothing."
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (UserError, OSError) as error:
+            raise click.ClickException(_printable(str(error))) from None
+
+
+def _printable(text: str) -> str:
+    """Students' file names and messages must not drive the terminal."""
+    encoding = sys.stdout.encoding or "utf-8"
+    text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return text.encode(encoding, "replace").decode(encoding)
+
+
+def _say(text: str = "") -> None:
+    click.echo(_printable(text))
+
+
+def _own_folder(given: Path | None) -> Path:
+    """`my-course`, unless the terminal is already among the lessons."""
+    if given or Path("my-course").is_dir():
+        return given or Path("my-course")
+    nearby = (path for path in (Path(), Path("..")) if folders.lessons_in(path))
+    return next(nearby, Path("my-course"))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="metrics-course")
+def main() -> None:
+    """Learn classification metrics in Jupyter, or teach them to a class."""
+
+
+@main.command()
+@click.argument("directory", metavar="[DIR]", type=_PATH, required=False)
+@_no_browser
+def start(directory: Path | None, no_browser: bool) -> None:
+    """Open the lessons in JupyterLab.
+
+    Copies them to DIR (default: my-course), never over existing work.
+    """
+    from grader import jupyter
+    from grader.learner.workspace import copy_lessons
+
+    directory = _own_folder(directory)
+    notebook = copy_lessons(directory).relative_to(directory)
+    _say(f"Your lessons are in {directory.resolve()}. Press Ctrl-C twice here to stop.")
+    jupyter.serve(directory, f"/lab/tree/{quote(notebook.as_posix())}", not no_browser)
+
+
+@main.command()
+@click.argument("path", type=_EXISTING, required=False)
+def status(path: Path | None) -> None:
+    """Show what passes, what fails and what is next.
+
+    Runs the saved notebooks in PATH, a folder (default: my-course) or one notebook.
+    """
+    from grader.learner import status
+
+    for line in status.describe(status.status(_own_folder(path))):
+        _say(line)
+
+
+@main.command()
+@click.argument("lesson")
+@click.argument("directory", metavar="[DIR]", type=_PATH, required=False)
+def reset(lesson: str, directory: Path | None) -> None:
+    """Get a fresh copy of a lesson, keeping the old one."""
+    from grader.learner.workspace import reset
+
+    fresh, kept = reset(lesson, _own_folder(directory))
+    _say(f"{fresh} is fresh. If it is open in JupyterLab, use File > Reload Notebook from Disk.")
+    if kept:
+        _say(f"Your old copy is {kept}.")
+
+
+@main.command()
+@click.argument("lessons", metavar="[LESSON]...", nargs=-1)
+@_class_option
+@click.option("--with-solutions", is_flag=True, help="Let students call solution().")
+def release(lessons: tuple[str, ...], class_path: Path, with_solutions: bool) -> None:
+    """Write a zip to hand out to students (default: all lessons)."""
+    from grader.classroom.release import release
+
+    path, names = release(lessons, class_path, with_solutions)
+    _say(f"Wrote {path} with {', '.join(names)}.")
+    _say(f"solution() is turned {'on' if with_solutions else 'off'} in it.")
+
+
+@main.command()
+@click.argument("submissions", type=_EXISTING)
+@_class_option
+@click.option("--roster", type=_FILE, help="The LMS's grade export, for names and absentees.")
+@click.option("--timezone", metavar="ZONE", help="Of the download's times, such as Europe/London.")
+@click.option("--no-sandbox", is_flag=True, help="Run students' code with all of your own rights.")
+@click.option("--jobs", type=click.IntRange(1), help="Notebooks at a time.  [default: every core]")
+def grade(
+    submissions: Path,
+    class_path: Path,
+    roster: Path | None,
+    timezone: str | None,
+    no_sandbox: bool,
+    jobs: int | None,
+) -> None:
+    """Grade an LMS download, or a folder of <student>/<notebook>."""
+    from grader.classroom.grading import grade
+
+    summary = grade(
+        submissions,
+        class_path,
+        roster=roster,
+        timezone=timezone,
+        sandbox=not no_sandbox,
+        workers=jobs,
+    )
+    _summarise(summary, class_path)
+
+
+def _summarise(summary: "Summary", class_path: Path) -> None:
+    standing, results = summary.standing, class_path / "results"
+    source = "" if summary.system == "plain" else f" from {summary.system.title()}"
+    _say(
+        f"Read {summary.in_download} notebooks{source}. Graded {summary.graded_now} new or changed."
+    )
+    _say(f"Report:   {results / 'report.html'}")
+    _say(f"Scores:   {results / 'scores.csv'}")
+    _say(f"Feedback: {results / 'feedback'}")
+    if count := standing.written_to_mark():
+        _say(f"Written answers to mark: {count}. Run: metrics-course review --class {class_path}")
+    names = {student.id: str(student) for student in standing.students}
+    attention = list(standing.warnings)
+    for case in standing.cases:
+        what = "unreadable. " if case.unreadable else ""
+        attention.append(
+            f"{names.get(case.student, 'Unknown')}, {case.origin}: {what}{case.message}"
+        )
+    for lesson in standing.lessons:
+        if missing := standing.missing(lesson):
+            more = f" and {len(missing) - 10} more" if len(missing) > 10 else ""
+            attention.append(
+                f"Nothing for {lesson} from {', '.join(map(str, missing[:10]))}{more}."
+            )
+    if attention:
+        _say("\n  ".join(["\nNeeds your attention:", *attention]))
+
+
+@main.command()
+@_class_option
+@_no_browser
+def review(class_path: Path, no_browser: bool) -> None:
+    """Mark written answers in nbgrader's formgrader."""
+    from grader import jupyter
+    from grader.classroom.folder import ClassFolder, open_class
+    from grader.classroom.publish import publish
+
+    root = ClassFolder.existing(class_path).root
+    _say("Marks are saved as you type them. When you have finished, press Ctrl-C twice here.")
+    jupyter.serve(root, "/formgrader/gradebook", not no_browser)
+    with open_class(root) as folder:
+        _say(
+            f"Results are up to date. Written answers to mark: {publish(folder).written_to_mark()}."
+        )
+
+
+@main.command()
+@click.argument("roster", type=_FILE)
+@click.option("--lesson", required=True, help="Its number or name.")
+@click.option("--out", required=True, type=_PATH, help="The file to upload.")
+@_class_option
+@click.option("--column", help="Part of the title of the column to fill.")
+@click.option("--auto-only", is_flag=True, help="Scale the automatic points alone.")
+def export(
+    roster: Path, lesson: str, out: Path, class_path: Path, column: str | None, auto_only: bool
+) -> None:
+    """Fill one column of the LMS's own grade file."""
+    from grader.classroom.export import export
+
+    done = export(roster, class_path, lesson, out, column, auto_only)
+    filled = done.filled
+    _say(
+        f"Wrote {len(filled.written)} grades to {out}: {filled.column}, out of {filled.maximum:g}."
+    )
+    _say(
+        f"Wrote {done.feedback.written} pages to {done.feedback_path}. {done.feedback.instructions}"
+    )
+    for page in done.feedback.left_out:
+        _say(f"Send this one yourself, as the work did not come through the LMS: {page}")
+    for student, old in filled.replaced.items():
+        _say(f"The grade of {student} was {old}, and will be {filled.written[student]:g}.")
+    if done.left_out:
+        _say(
+            "\n  ".join(
+                ["\nNo grade written for:", *(f"{s}: {why}" for s, why in done.left_out.items())]
+            )
+        )
+
+
+@main.command()
+@click.option("--students", type=click.IntRange(1, 10_000), default=30, show_default=True)
+@_class_option
+def demo(students: int, class_path: Path) -> None:
+    """Make a simulated class, and grade it."""
+    from grader.classroom.demo import demo
+
+    summary, roster = demo(class_path, students)
+    _say(f"Simulated a class of {students}. Every name and answer is made up.")
+    _summarise(summary, class_path)
+    options = f"--lesson 3 --out upload.csv --auto-only --class {class_path}"
+    _say(f"\nTry: metrics-course export {roster} {options}")

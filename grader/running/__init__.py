@@ -1,0 +1,1 @@
+"""Runs a saved notebook in a process of its own, and judges it from outside."""

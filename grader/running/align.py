@@ -1,0 +1,144 @@
+"""Lines a student's cells up with the lesson's, whatever was lost, copied or moved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.lessons import Cell, Lesson
+from grader.running.saved import SavedCell, gist
+
+
+def is_blank(text: str) -> bool:
+    return text.split() in ([], ["YOUR", "ANSWER", "HERE"])
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One cell of a lesson, in the instructor's version and in the student's."""
+
+    master: Cell
+    released: Cell
+
+    @cached_property
+    def gist(self) -> str:
+        return gist(self.released.source)
+
+    @property
+    def is_written(self) -> bool:
+        return self.master.is_answer and self.master.is_graded
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    master: Lesson
+    released: Lesson
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        released = {cell.grade_id or cell.raw.get("id"): cell for cell in self.released.cells}
+        return [
+            Part(cell, released.get(cell.grade_id or cell.raw.get("id", ""), cell))
+            for cell in self.master.cells
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A cell of the student's, and the part of the lesson that it is, if any."""
+
+    cell: SavedCell
+    part: Part | None = None
+    is_spare: bool = False  # another copy stands for the part
+
+    @property
+    def is_changed(self) -> bool:
+        if self.part is None:
+            return bool(self.cell.source.strip())
+        if self.part.master.is_code:  # spacing matters in code
+            return self.cell.source.strip() != self.part.released.source.strip()
+        return self.cell.source.split() != self.part.released.source.split()
+
+
+def align(cells: Sequence[SavedCell], assignment: Assignment) -> list[Placed]:
+    """The student's cells in their order, with each nbgrader cell standing exactly once."""
+    parts = assignment.parts
+    placed = _identify(cells, parts)
+    placed = _restore_missing(_mark_spares(_gather_written(placed, parts)), parts)
+    return [_with_lesson_kind(item) for item in placed]
+
+
+def _identify(cells: Sequence[SavedCell], parts: Sequence[Part]) -> list[Placed]:
+    by_id = {key: p for p in parts for key in (p.master.raw.get("id"), p.master.grade_id) if key}
+    by_text = {p.gist: p for p in parts if not p.is_written}
+    placed = [
+        Placed(cell, next((by_id[i] for i in cell.ids if i in by_id), by_text.get(cell.gist)))
+        for cell in cells
+    ]
+    for part in parts:
+        if (part.master.is_answer or part.master.is_test) and all(
+            p.part is not part for p in placed
+        ):
+            found = [
+                i for i, p in enumerate(placed) if p.part is None and _looks_like(p.cell, part)
+            ]
+            code = [i for i in found if placed[i].cell.kind == "code"]
+            for index in (code or found)[:1]:
+                placed[index] = Placed(placed[index].cell, part)
+    return placed
+
+
+def _looks_like(cell: SavedCell, part: Part) -> bool:
+    if part.master.is_test:
+        return any(check.name in cell.checks for check in part.master.checks)
+    return bool(cell.defines & part.released.defines)
+
+
+def _gather_written(placed: list[Placed], parts: Sequence[Part]) -> list[Placed]:
+    """Text between a written question and the lesson's next cell is all part of the answer."""
+    for before, part in zip(parts, parts[1:], strict=False):
+        if not part.is_written or part.master.is_code:
+            continue
+        members, inside = [], False
+        for item in placed:
+            inside = item.part in (before, part) if item.part else inside
+            if item.part is part or (inside and item.part is None and item.cell.kind != "code"):
+                members.append(item)
+        if members:
+            texts = [m.cell.source for m in members if not is_blank(m.cell.source)]
+            source = "\n\n".join(dict.fromkeys(texts)) or part.released.source
+            attachments = next((m.cell.attachments for m in members if m.cell.attachments), None)
+            merged = Placed(SavedCell("markdown", source, attachments=attachments), part)
+            placed = [merged if p is members[0] else p for p in placed if p not in members[1:]]
+    return placed
+
+
+def _mark_spares(placed: list[Placed]) -> list[Placed]:
+    """Of several copies, an answer is its last changed one and any other cell is its first."""
+    chosen: dict[Part, Placed] = {}
+    for item in placed:
+        if item.part and (item.part not in chosen or _is_answer_to(item, item.part)):
+            chosen[item.part] = item
+    return [replace(p, is_spare=True) if p.part and chosen[p.part] is not p else p for p in placed]
+
+
+def _is_answer_to(item: Placed, part: Part) -> bool:
+    return part.master.is_answer and item.is_changed and _looks_like(item.cell, part)
+
+
+def _restore_missing(placed: list[Placed], parts: Sequence[Part]) -> list[Placed]:
+    """Put each missing nbgrader cell back, just before the lesson's next cell."""
+    position = {item.part: i for i, item in enumerate(placed) if item.part and not item.is_spare}
+    entries, following = [(i, len(parts), item) for i, item in enumerate(placed)], len(placed)
+    for order, part in reversed(list(enumerate(parts))):
+        following = position.get(part, following)
+        if part not in position and part.master.grade_id:
+            entries.append((following, order, Placed(SavedCell("", part.released.source), part)))
+    return [item for *_, item in sorted(entries, key=lambda entry: entry[:2])]
+
+
+def _with_lesson_kind(item: Placed) -> Placed:
+    """Undo a change of cell type, except where a spare copy was turned into a note."""
+    if item.part is None or not item.part.master.grade_id or item.is_spare:
+        return item
+    kind = "code" if item.part.master.is_code else "markdown"
+    return item if item.cell.kind == kind else replace(item, cell=replace(item.cell, kind=kind))

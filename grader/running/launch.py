@@ -1,0 +1,143 @@
+"""Starts the processes that run students' code."""
+
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+
+from grader.errors import GraderFault
+from grader.running.limits import Limits
+
+_INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
+_FIXED = {
+    "NBGRADER_EXECUTION": "autograde",
+    "MPLBACKEND": "agg",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "PIP_NO_INDEX": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PATH": os.defpath,
+}
+
+
+def default_start_method() -> str:
+    can_fork = sys.platform == "linux" and hasattr(os, "fork")
+    return os.environ.get("METRICS_COURSE_START_METHOD", "fork" if can_fork else "spawn")
+
+
+def why_no_sandbox() -> str:
+    """Empty when student code can be confined here."""
+    if default_start_method() != "fork":
+        return "it needs Linux, and processes started by fork"
+    from grader.running.confine import why_unavailable
+
+    return why_unavailable()
+
+
+@dataclass(frozen=True)
+class Policy:
+    limits: Limits = Limits()
+    private: tuple[Path, ...] | None = None  # folders to keep unreadable; None is no sandbox
+    start_method: str = field(default_factory=default_start_method)
+
+
+@dataclass(frozen=True)
+class Started:
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    release: Callable[[], Any]  # called once the process has been killed
+
+
+def kill_tree(pid: int) -> None:
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in [*root.children(recursive=True), root]:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def kill_group(pid: int) -> None:
+    if hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+class Launcher:
+    """Starts one student's process at a time."""
+
+    def __init__(self, policy: Policy, workspace: Path) -> None:
+        self.policy = policy
+        self.workspace = Path(tempfile.mkdtemp(dir=workspace))
+        self.log = self.workspace / "errors.txt"
+        self.control: socket.socket | None = None
+        if policy.start_method == "fork":
+            self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self.warm = self._python("forking", stdin=theirs, stdout=subprocess.DEVNULL)
+            self.control.send(pickle.dumps((policy.limits, policy.private)))
+
+    def start(self, scratch: Path, modules: Sequence[str]) -> Started:
+        try:
+            if self.control:
+                return self._fork(self.control, str(scratch), modules)
+            return self._spawn(str(scratch), modules)
+        except (OSError, EOFError):
+            raise self.fault() from None
+
+    def fault(self) -> GraderFault:
+        errors = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
+        return GraderFault(
+            f"A process for the notebook could not be started. {''.join(errors[-1:])}"
+        )
+
+    def close(self) -> None:
+        if self.control:
+            self.control.close()
+            self.warm.kill()
+            self.warm.wait()
+
+    def _fork(self, control: socket.socket, scratch: str, modules: Sequence[str]) -> Started:
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            socket.send_fds(control, [pickle.dumps((scratch, modules))], [theirs.fileno()])
+            pid = pickle.loads(control.recv(256))
+            return Started(
+                pid, ours.makefile("wb"), ours.makefile("rb"), lambda: control.send(b".")
+            )
+
+    def _spawn(self, scratch: str, modules: Sequence[str]) -> Started:
+        process = self._python("spawned", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert process.stdin and process.stdout
+        pickle.dump((self.policy.limits, os.getpid(), scratch, modules), process.stdin)
+        process.stdin.flush()
+        return Started(process.pid, process.stdin, process.stdout, process.wait)
+
+    def _python(self, entry: str, **streams: Any) -> subprocess.Popen[bytes]:
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        environment |= _FIXED | {"IPYTHONDIR": str(self.workspace)}
+        path = [entry for entry in sys.path if entry]
+        code = (
+            f"import sys; sys.path[:] = {path!r}; from grader.running import warm; warm.{entry}()"
+        )
+        with self.log.open("wb") as log:
+            return subprocess.Popen(
+                [sys.executable, "-c", code],
+                env=environment,
+                cwd=self.workspace,
+                stderr=log,
+                start_new_session=True,
+                **streams,
+            )

@@ -1,0 +1,101 @@
+"""Decides which cells run, and at which points each test is judged."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.running.align import Assignment, Part, Placed
+
+_PROSE = re.compile(r'""".*?"""|#[^\n]*', re.DOTALL)
+_MOST_COPIES = 3  # of one test
+# A word in the code, and what the warm process should have imported by then.
+_LIBRARIES = {
+    "figures": "explore.figures",
+    "explore": "explore.widgets",
+    "matplotlib": "matplotlib.pyplot",
+    "pandas": "pandas",
+    "sklearn": "sklearn.metrics",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    source: str
+    item: Placed | None = None  # None when the code is the lesson's
+
+
+Step = Run | Part  # a Part is a test to judge
+
+
+def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
+    parts = assignment.parts
+    first_answer = next((i for i, part in enumerate(parts) if part.master.is_answer), 0)
+    opening = [part for part in parts[:first_answer] if _is_supplied(part)]
+    steps: list[Step] = [Run(part.master.source) for part in opening]
+    needed = _needed_cells(placed)
+    written = {name for item in placed if _is_students(item) for name in item.cell.defines}
+    tests_of = {
+        assignment.master.answer_cell(check.name): part
+        for part in parts
+        if part.master.is_test
+        for check in part.master.checks
+    }
+    due: Part | None = None
+    for item in placed:
+        part = item.part
+        if due and part:  # in the lesson, a check sits right after its answer
+            steps += [due] if part is not due and not part.master.is_answer else []
+            due = None
+        is_stub = part and part.master.is_answer and not part.released.defines & written
+        if _is_students(item) or item in needed or (is_stub and item.cell.kind == "code"):
+            steps.append(Run(item.cell.source, item))
+        if part is None:
+            continue
+        if _is_supplied(part) and (part not in opening or item.is_changed):
+            steps.append(Run(part.master.source))
+        if part.master.is_test and steps.count(part) <= _MOST_COPIES:
+            steps.append(part)
+        if not item.is_spare:
+            due = tests_of.get(part.master)
+    return steps + [due] if due else steps
+
+
+def _is_supplied(part: Part) -> bool:
+    cell = part.master
+    return cell.is_code and bool(cell.grade_id) and not (cell.is_answer or cell.is_graded)
+
+
+def _is_students(item: Placed) -> bool:
+    return item.cell.kind == "code" and item.is_changed
+
+
+def _words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", _PROSE.sub("", source)))
+
+
+def _needed_cells(placed: Sequence[Placed]) -> set[Placed]:
+    """The lesson's untouched demonstrations run only if other code uses a name from them."""
+    wanted: set[str] = set()
+    optional = []
+    for item in placed:
+        if _is_students(item):
+            wanted |= _words(item.cell.source)
+        if item.part and item.part.master.is_code:
+            if not item.part.master.grade_id:
+                optional += [] if item.is_changed else [(item, item.part.master.defines)]
+            elif not item.part.master.is_answer:
+                wanted |= _words(item.part.master.source)
+    needed: set[Placed] = set()
+    while more := [item for item, names in optional if item not in needed and names & wanted]:
+        needed.update(more)
+        wanted.update(*(_words(item.cell.source) for item in more))
+    return needed
+
+
+def libraries_for(steps: Sequence[Step]) -> Iterator[str]:
+    yield from ("explore.datasets", "reference_impl", "numpy.random", "numpy.ma", "cloudpickle")
+    code = "\n".join(step.source for step in steps if isinstance(step, Run))
+    imports = " ".join(
+        re.findall(r"\b(?:from|import) +(?:[\w. ]*\([^)]*\)|.*)", _PROSE.sub("", code))
+    )
+    yield from (module for word, module in _LIBRARIES.items() if word in imports)

@@ -1,0 +1,150 @@
+"""Runs a student's notebook and gives a result for each graded cell of the lesson."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from grader.checking.calling import Outcome
+from grader.checking.judge import from_error, judge
+from grader.checking.plain import is_number
+from grader.checking.result import Result, Status
+from grader.errors import GraderFault
+from grader.exercises.registry import Registry
+from grader.lessons import Cell, Check
+from grader.running.align import Assignment, Part, Placed, is_blank
+from grader.running.launch import Launcher
+from grader.running.plan import Run, libraries_for, plan
+from grader.running.session import CellRun, RemoteAnswer, Session
+
+_UNDEFINED = "used an undefined name"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Result
+    points: float | None  # None when nobody has judged
+
+
+@dataclass
+class NotebookRun:
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # by grade id
+    cells: dict[Placed, CellRun] = field(default_factory=dict)
+
+
+def unjudged(name: str, reason: str) -> Verdict:
+    return Verdict(Result(name, Status.NEEDS_MARKING, reason), None)
+
+
+def run_notebook(
+    placed: Sequence[Placed],
+    assignment: Assignment,
+    registry: Registry,
+    launcher: Launcher,
+    hidden_seed: int | None,
+) -> NotebookRun:
+    steps, run = plan(placed, assignment), NotebookRun()
+    with closing(Session(launcher, list(libraries_for(steps)))) as session:
+        tester = _Tester(session, registry, hidden_seed, run)
+        for step in steps:
+            if not isinstance(step, Run):
+                tester.try_once_more(step)
+            elif step.item:
+                run.cells[step.item] = session.run(step.source)
+            elif (outcome := session.run(step.source).outcome).error and not run.cells:
+                raise GraderFault(
+                    f"The lesson's own set-up failed: {outcome.error}: {outcome.message}"
+                )
+        for part in assignment.parts:
+            result = run.verdicts[part.master.grade_id].result if part.master.is_test else None
+            # What it lacked may have been moved further down.
+            if result and (result.status is Status.NOT_ATTEMPTED or result.mistake == _UNDEFINED):
+                tester.try_once_more(part)
+    for item in placed:
+        if item.part and item.part.master.is_graded and not item.part.master.is_test:
+            run.verdicts[item.part.master.grade_id] = _written(item.part, placed, assignment)
+    return run
+
+
+def _written(part: Part, placed: Sequence[Placed], assignment: Assignment) -> Verdict:
+    name = part.master.grade_id
+    if not part.is_written or any(item.part is part and item.is_changed for item in placed):
+        return unjudged(name, "")
+    question = assignment.parts[assignment.parts.index(part) - 1]
+    after = placed[next(i for i, item in enumerate(placed) if item.part is part) :]
+    nearby = next((after[1:i] for i, item in enumerate(after) if i and item.part), after[1:])
+    if any(
+        item.is_changed
+        and not is_blank(item.cell.source)
+        and (item.cell.kind != "code" or item in nearby)
+        and item.part in (None, question)
+        for item in placed
+    ):
+        return unjudged(name, "The answer cell is empty, but there is other text in the notebook.")
+    return Verdict(Result(name, Status.NOT_ATTEMPTED, "No answer was written."), 0)
+
+
+@dataclass
+class _Tester:
+    session: Session
+    registry: Registry
+    hidden_seed: int | None
+    run: NotebookRun
+    tried_after: dict[Part, int] = field(default_factory=dict)  # how many cells had run
+
+    def try_once_more(self, part: Part) -> None:
+        """Judge a test here, unless it has passed or nothing has run since its last try."""
+        name = part.master.grade_id
+        earlier = self.run.verdicts.get(name)
+        if self.tried_after.get(part) == len(self.session.history):
+            return
+        if earlier and earlier.result.passed:
+            return
+        try:
+            verdict = self._judge(part.master)
+        except Exception as error:
+            raise GraderFault(f"Judging {name} failed: {type(error).__name__}: {error}") from error
+        self.tried_after[part] = len(self.session.history)
+        if not earlier or verdict.result.status is not Status.NOT_ATTEMPTED:
+            self.run.verdicts[name] = verdict
+
+    def _judge(self, test: Cell) -> Verdict:
+        results = [self._check(check) for check in test.checks]
+        result = next((r for r in results if not r.passed), results[0] if results else None)
+        if result and not (result.passed and test.has_other_tests):
+            return Verdict(replace(result, exercise=test.grade_id), test.points * result.passed)
+        return _assertions(test, self.session.run(test.source, is_test=True))
+
+    def _check(self, check: Check) -> Result:
+        answer = RemoteAnswer(self.session, check.expression)
+        result = judge(check.name, answer, self.registry, self.hidden_seed)
+        own = [run for item, run in self.run.cells.items() if check.expression in item.cell.defines]
+        if own and own[-1].flooded:
+            most = self.session.limits.output_kb
+            note = f"The cell printed more than {most:g} kB. The rest of its output was dropped."
+            result = replace(result, notes=[*result.notes, note])
+        if result.mistake != _UNDEFINED or result.example:
+            return result
+        if own and own[-1].outcome.error:  # the cell failed before it could define the answer
+            return from_error(check.name, own[-1].outcome)
+        says = f"The notebook does not define `{check.expression}`."
+        return Result(check.name, Status.NOT_ATTEMPTED, says)
+
+
+def _assertions(test: Cell, run: CellRun) -> Verdict:
+    """An instructor's ordinary test cell, scored as nbgrader scores it."""
+    name, outcome = test.grade_id, run.outcome
+    if not outcome.error:
+        value = outcome.value
+        if is_number(value) and not isinstance(value, bool) and 0 <= value < test.points:
+            says = f"The tests gave {value:g} of {test.points:g} points."
+            return Verdict(Result(name, Status.WRONG, says), value)
+        return Verdict(Result(name, Status.PASSED), test.points)
+    hidden = test.source.partition("BEGIN HIDDEN TESTS")[0].count("\n") < run.line
+    status = Status.WRONG if outcome.error == "AssertionError" else Status.ERROR
+    if hidden and "BEGIN HIDDEN TESTS" in test.source and outcome.error != "NotImplementedError":
+        mistake = _UNDEFINED if outcome.error == "NameError" else ""
+        return Verdict(Result(name, status, "A hidden test did not pass.", "", mistake), 0)
+    if status is Status.WRONG:
+        says = f"This test did not pass: `{outcome.line}` {outcome.message}".strip()
+        return Verdict(Result(name, status, says), 0)
+    return Verdict(from_error(name, Outcome(None, *outcome[1:4])), 0)

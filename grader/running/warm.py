@@ -1,0 +1,148 @@
+"""The process that students' code starts from. It begins with no secrets in its memory.
+
+On Linux it imports the libraries once and forks a child for each notebook. Elsewhere a new one
+is spawned for each notebook, and is itself that child.
+"""
+
+import errno
+import gc
+import importlib
+import os
+import pickle
+import select
+import signal
+import socket
+import sys
+import threading
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, NoReturn
+
+from grader.running import student
+from grader.running.limits import Limits
+
+if TYPE_CHECKING:
+    from grader.running.confine import Confinement
+
+
+def _import(modules: Iterable[str]) -> None:
+    for module in modules:
+        with suppress(ImportError):
+            importlib.import_module(module)
+
+
+def _become_student(
+    shell: Any, requests: IO[bytes], replies: IO[bytes], scratch: str, limits: Limits
+) -> NoReturn:
+    os.chdir(scratch)
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    sys.modules["tempfile"].tempdir = scratch  # type: ignore[attr-defined]
+    sys.path.append(scratch)
+    sys.dont_write_bytecode = True
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    try:
+        student.serve(shell, requests, replies, int(limits.output_kb * 1024))
+    finally:
+        os._exit(1)
+
+
+def spawned() -> None:
+    import psutil
+
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    limits, judge_pid, scratch, modules = pickle.load(requests)
+
+    def follow_judge() -> None:
+        with suppress(psutil.Error):
+            psutil.Process(judge_pid).wait()
+        for child in psutil.Process().children(recursive=True):
+            child.kill()
+        os._exit(1)
+
+    threading.Thread(target=follow_judge, daemon=True).start()
+    _import(modules)
+    _become_student(student.make_shell(), requests, replies, scratch, limits)
+
+
+def forking() -> None:
+    """Fork a child for each request on the socket that is standard input, until it closes."""
+    control = socket.socket(fileno=os.dup(0))
+    limits, private = pickle.loads(control.recv(2**16))
+    confinement = None
+    if private is not None:
+        from grader.running.confine import Confinement
+
+        confinement = Confinement(limits, private)
+    shell = student.make_shell()
+    shell.transform_cell("pass")  # its first use is slow
+    while True:
+        request, channels, *_ = socket.recv_fds(control, 2**16, 1)
+        if not request:
+            return
+        scratch, modules = pickle.loads(request)
+        _import(modules)
+        gc.freeze()  # or a collection in the child would copy every page
+        ours, theirs = socket.socketpair()
+        if not (pid := os.fork()):
+            control.close()
+            ours.close()
+            _child(shell, confinement, theirs, channels[0], scratch, limits)
+        os.close(channels[0])
+        theirs.close()
+        try:
+            with ours:
+                listeners = socket.recv_fds(ours, 1, 1)[1]
+            control.send(pickle.dumps(pid))
+            _supervise(control, listeners, limits)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+def _child(
+    shell: Any,
+    confinement: "Confinement | None",
+    parent: socket.socket,
+    channel: int,
+    scratch: str,
+    limits: Limits,
+) -> NoReturn:
+    try:
+        os.setsid()
+        with parent:
+            if confinement:
+                with confinement.enter(Path(scratch)) as listener:
+                    socket.send_fds(parent, [b"."], [listener.fileno()])
+        os.set_inheritable(channel, False)
+        requests, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
+        _become_student(shell, requests, replies, scratch, limits)
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)
+
+
+def _supervise(control: socket.socket, listeners: list[int], limits: Limits) -> None:
+    """Ration the child's forks and threads until the judge has finished with it, or has died."""
+    if listeners:
+        from seccompy.notify import Listener, RespFlag
+
+        started, waiting = 0, select.poll()
+        with Listener(listeners[0]) as listener:
+            waiting.register(control, select.POLLIN)
+            waiting.register(listener, select.POLLIN)
+            while waiting.poll() == [(listener.fileno(), select.POLLIN)]:
+                with suppress(OSError):  # the caller may be gone already
+                    request, started = listener.recv(), started + 1
+                    if started <= limits.processes:
+                        listener.respond(request.id, flags=RespFlag.CONTINUE)
+                    else:
+                        listener.respond(request.id, error=errno.EAGAIN)
+    control.recv(1)
