@@ -20,7 +20,7 @@ from typing import Any, ClassVar
 import anywidget
 from comm import DummyComm
 
-from explore.palette import OUTCOME_COLOURS
+from explore.palette import OUTCOME_COLOURS, SERIES_COLOURS
 
 Json = dict[str, Any]
 
@@ -85,14 +85,15 @@ class Explorer(anywidget.AnyWidget):
 
     def _open_view(self, view: str) -> None:
         self._has_view = True
-        colours = "".join(f"--{name}:{colour};" for name, colour in OUTCOME_COLOURS.items())
+        palette = OUTCOME_COLOURS | {"first": SERIES_COLOURS[0], "second": SERIES_COLOURS[1]}
+        colours = "".join(f"--{name}:{colour};" for name, colour in palette.items())
         self.send(
             {
                 "kind": "scene",
                 "view": view,
                 "modules": list((_modules("view.js") | _modules(self._script)).items()),
                 "script": self._script,
-                "css": f".mx{{{colours}}}\n{_static('style.css')}",
+                "css": f".mx-root{{{colours}}}\n{_static('style.css')}",
                 "scene": self._scene(),
                 "frame": self._frame(),
             }

@@ -1,0 +1,53 @@
+// Native inputs, which come with keyboard and screen-reader support.
+import { group, html, nearest } from "./dom.js";
+
+/** A box for an exact value. Python checks the range, and its next frame restores a bad entry. */
+export function numberBox({ label, read, write, step = "any" }) {
+  let shown = "";
+  const el = html("input.box", { type: "number", step, "aria-label": `${label}, exact value` });
+  el.addEventListener("change", () => {
+    if (el.value === "") el.value = shown;
+    else write(el.valueAsNumber);
+  });
+  return {
+    el,
+    update(frame, settled) {
+      if (settled) el.value = shown = Number.isFinite(read(frame)) ? String(read(frame)) : "";
+    },
+  };
+}
+
+/** A slider over even steps, or over a list of `stops`. `max` may be a function of the frame. */
+export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stops }) {
+  if (stops) [min, max, step] = [0, stops.length - 1, 1];
+  const el = html("input.slider", { type: "range", min, step, "aria-label": label });
+  el.addEventListener("input", () => {
+    const value = stops ? stops[el.valueAsNumber] : el.valueAsNumber;
+    el.setAttribute("aria-valuetext", value);
+    write(value);
+  });
+  return {
+    el,
+    update(frame, settled) {
+      if (!settled) return;
+      const value = read(frame);
+      el.max = typeof max === "function" ? max(frame) : max;
+      el.value = stops ? nearest(stops, (stop) => Math.abs(stop - value)) : value;
+      el.setAttribute("aria-valuetext", value);
+    },
+  };
+}
+
+/** A caption, a slider and a box for one value. */
+export function control(options) {
+  const caption = html("span", { "aria-hidden": true }, options.caption ?? options.label);
+  return group("div.control", caption, slider(options), numberBox({ ...options, step: "any" }));
+}
+
+/** The `read` and `write` of a control for one of the explorer's settings. */
+export const setting = (name, move) => ({
+  read: (frame) => frame[name],
+  write: (value) => move({ [name]: value }),
+});
+
+export const button = (label, onclick) => html("button.button", { type: "button", onclick }, label);

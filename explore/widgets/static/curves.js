@@ -1,0 +1,163 @@
+// The ThresholdExplorer's plots. Each draws its curve once; a move only shifts a marker.
+import { button } from "./controls.js";
+import { count, decimal, group, html, live, nearest, panel, set, svg } from "./dom.js";
+import { legend } from "./parts.js";
+import { line, marker, plot, text, trace, unitAxis } from "./plot.js";
+
+function tradeOff({ kind, title, rows, hand, x, y, defined, guessing }) {
+  const xs = rows.map((row) => row[x.name]);
+  const ys = rows.map((row) => (defined(row) ? row[y.name] : null));
+  function draw(X, Y) {
+    const now = marker(X, Y);
+    const away = (px, py) => (row) =>
+      defined(row) ? Math.hypot(X(row[x.name]) - px, Y(row[y.name]) - py) : Infinity;
+    return {
+      children: [
+        line("guessing", X(0), Y(guessing[0]), X(1), Y(guessing[1])),
+        svg("path.curve.first", { d: trace(xs, ys, X, Y) }),
+        now.el,
+      ],
+      update: (row) => now.place(row[x.name], defined(row) ? row[y.name] : null),
+      drag: (px, py) => hand.go(rows[nearest(rows, away(px, py))]),
+    };
+  }
+  const reading = (row) =>
+    defined(row)
+      ? `${x.short} ${decimal(row[x.name])}, ${y.short} ${decimal(row[y.name])}`
+      : "Nothing is flagged";
+  const label = `${title}: ${y.label} against ${x.label}. The dashed line is guessing.`;
+  return panel(
+    kind,
+    title,
+    plot({ label, x: unitAxis(x.label), y: unitAxis(y.label), draw }),
+    live("div.note.centred", reading, { "data-value": kind }),
+  );
+}
+
+const missing = (kind, title, why) => panel(kind, title, html("p.note", {}, why));
+
+export function rocPanel(rows, hand) {
+  const [title, all] = ["ROC curve", rows[0]];
+  if (!all.tp || !all.fp) return missing("roc", title, "It needs both positives and negatives.");
+  return tradeOff({
+    kind: "roc",
+    title,
+    rows,
+    hand,
+    x: { name: "false_positive_rate", label: "False positive rate", short: "FPR" },
+    y: { name: "recall", label: "True positive rate", short: "TPR" },
+    defined: () => true,
+    guessing: [0, 1],
+  });
+}
+
+export function prPanel(rows, hand) {
+  const [title, all] = ["Precision-recall curve", rows[0]];
+  if (!all.tp) return missing("pr", title, "It needs at least one positive.");
+  return tradeOff({
+    kind: "pr",
+    title,
+    rows,
+    hand,
+    x: { name: "recall", label: "Recall", short: "Recall" },
+    y: { name: "precision", label: "Precision", short: "precision" },
+    defined: (row) => row.tp > 0 || row.fp > 0,
+    guessing: [all.precision, all.precision],
+  });
+}
+
+export function costPanel({ costs, cheapest }, rows, hand) {
+  const [thresholds, totals] = ["threshold", "cost"].map((name) => rows.map((row) => row[name]));
+  function draw(X, Y) {
+    const now = marker(X, Y);
+    const [x, y] = [X(cheapest.threshold), Y(cheapest.cost)];
+    return {
+      children: [
+        svg("path.curve.first", { d: trace(thresholds, totals, X, Y) }),
+        svg("path.lowest", { d: `M${x} ${y - 8}l-5-9h10z` }),
+        text("label", x, y - 21, "lowest"),
+        now.el,
+      ],
+      update: (row) => now.place(row.threshold, row.cost),
+      drag: (px) => hand.dragTo(X, px),
+    };
+  }
+  const sum = (row) =>
+    `${count(row.fp)} FP × ${count(costs[0])} + ${count(row.fn)} FN × ${count(costs[1])} = `;
+  const lowest = `Lowest: ${count(cheapest.cost)} at threshold ${cheapest.threshold}`;
+  return panel(
+    "cost",
+    "Cost of the mistakes",
+    plot({
+      label: "Total cost against the threshold",
+      x: { label: "Threshold", domain: hand.domain },
+      y: { label: "Total cost", domain: [0, 1.15 * Math.max(...totals) || 1] },
+      draw,
+    }),
+    group(
+      "div.centred",
+      live("span", sum),
+      live("b", (row) => count(row.cost), { "data-value": "cost" }),
+    ),
+    html(
+      "div.toolbar.centred",
+      {},
+      html("span.note", { "data-value": "lowest" }, lowest),
+      button("Go to the lowest cost", () => hand.go(cheapest)),
+    ),
+  );
+}
+
+export function minePanel(mine, hand) {
+  const { thresholds, answers, reference, agrees } = mine;
+  const numbers = answers.filter((answer) => typeof answer === "number");
+  const domain = [Math.min(mine.lowest, ...numbers), Math.max(1, ...numbers)];
+  const [first, last] = [thresholds[0], thresholds.at(-1)];
+  const closest = ({ threshold }) => {
+    const within = Math.min(Math.max(threshold, first), last);
+    return nearest(thresholds, (one) => Math.abs(one - within));
+  };
+  function draw(X, Y) {
+    const [right, yours] = [marker(X, Y), marker(X, Y, "circle.ring")];
+    const failed = numbers.length ? thresholds.filter((_, at) => typeof answers[at] === "string") : [];
+    const crosses = failed.map((one) => `M${X(one) - 3} ${Y(domain[0]) - 3}l6 6m0-6l-6 6`);
+    set(yours.el, { r: 8 });
+    return {
+      children: [
+        svg("path.curve.first", { d: trace(thresholds, reference, X, Y) }),
+        svg("path.curve.second", { d: trace(thresholds, answers, X, Y) }),
+        svg("path.crosses", { d: crosses.join("") }),
+        right.el,
+        yours.el,
+      ],
+      update(row) {
+        const at = closest(row);
+        right.place(thresholds[at], reference[at]);
+        yours.place(thresholds[at], answers[at]);
+      },
+      drag: (px) => hand.dragTo(X, px),
+    };
+  }
+  function reading(row) {
+    const at = closest(row);
+    const isNumber = typeof answers[at] === "number";
+    // A difference too small for three decimals is shown in full.
+    const hidden = isNumber && !agrees[at] && decimal(answers[at]) === decimal(reference[at]);
+    const show = hidden ? String : decimal;
+    const yours = isNumber ? `is ${show(answers[at])}` : answers[at];
+    return `At ${thresholds[at]} the reference is ${show(reference[at])} and yours ${yours}`;
+  }
+  return panel(
+    "mine",
+    `${mine.label}: yours and the reference`,
+    legend(["first", "reference"], ["second", "yours"]),
+    plot({
+      label: `Your ${mine.label} and the reference against the threshold`,
+      x: { label: "Threshold", domain: hand.domain },
+      y: { label: mine.label, domain },
+      draw,
+    }),
+    live("div.centred", reading, { "data-value": `mine-${mine.name}` }),
+    html("div.note.centred", { "data-value": `verdict-${mine.name}` }, mine.verdict),
+  );
+}

@@ -1,0 +1,59 @@
+// One view of an explorer: it sends moves to Python and draws the frames that come back.
+import { html, setText } from "./dom.js";
+
+/**
+ * `build(scene, move)` returns {title, children, update(frame, settled), describe?(frame)}.
+ * `settled` is false while Python is still behind the hand, when controls must be left alone.
+ */
+export function open(model, el, { view, css, scene, frame }, build) {
+  let sent = 0;
+  let answered = 0;
+  let waiting = null;
+  let announcement;
+
+  function flush() {
+    if (!waiting) return;
+    model.send({ kind: "move", view, number: ++sent, values: waiting });
+    waiting = null;
+  }
+
+  // One move at a time is on its way, so a quick drag never builds up a queue in the kernel.
+  function move(values) {
+    waiting = { ...waiting, ...values };
+    root.dataset.settled = false;
+    if (answered === sent) flush();
+  }
+
+  const explorer = build(scene, move);
+  const error = html("p.error", { role: "alert" });
+  const status = html("p.unseen", { role: "status" });
+  const root = html(
+    "div.root",
+    // Without the last of these, JupyterLab takes the arrow keys and digits for its own commands.
+    { role: "group", "aria-label": explorer.title, "data-lm-suppress-shortcuts": true },
+    ...explorer.children,
+    error,
+    status,
+  );
+  // The last move goes at once, so that it reaches Python before any cell that is run next.
+  for (const type of ["pointerup", "keyup", "change", "click"]) root.addEventListener(type, flush);
+
+  function receive(message) {
+    if (message.view === view) {
+      answered = message.number;
+      if (answered === sent) flush();
+    }
+    const settled = answered === sent;
+    setText(error, (message.view === view && message.error) || "");
+    explorer.update(message.frame, settled);
+    root.dataset.settled = settled;
+    if (message.view === view && explorer.describe) {
+      clearTimeout(announcement);
+      announcement = setTimeout(() => setText(status, explorer.describe(message.frame)), 400);
+    }
+  }
+
+  el.replaceChildren(html("style", {}, css), root);
+  receive({ frame });
+  return { receive, close: () => clearTimeout(announcement) };
+}
