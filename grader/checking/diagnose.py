@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grader.checking import crashes
+from grader.checking.calling import Outcome
 from grader.checking.example import draw, show
 from grader.checking.matching import ROUGHLY, find_match, is_undefined
 from grader.checking.plain import describe, is_number, same, shape
 from grader.checking.result import Result, Status
 from grader.checking.shrink import Attempt, shrink
 from grader.checking.suite import BOOLEANS, BYTES, LISTS, Trial
-from grader.exercises import Exercise, Finding
-from reference_impl import binary_counts
+from grader.exercises import Exercise, Finding, Trait
+from grader.exercises.binary import on_counts
 
 Run = Callable[[list[Trial]], list[Attempt]]
 
@@ -35,6 +36,14 @@ _FORM_FINDINGS = {
         "or convert with `.astype(int)` first.",
     ),
 }
+_EMPTY_BOXES = [
+    Trait(
+        f"{box} is zero",
+        "Look at what your code, and any `if` that guards it, does with a count of zero.",
+        on_counts(lambda *counts, index=index: counts[index] == 0),
+    )
+    for index, box in enumerate(["TP", "FP", "FN", "TN"])
+]
 _MORE = "Once that is fixed, check again: some inputs go wrong in another way too."
 
 
@@ -132,13 +141,8 @@ def _describe(
     values = [o.value for _, o in attempts if not o.error and not is_undefined(o)]
     if exercise.judge and not outcome.error and shape(outcome.value) == shape(trial.expected):
         return exercise.judge(outcome.value, trial.case) or _plainly_wrong(attempts, wrong)
-    if not outcome.error and not same(run([trial])[0][1].value, outcome.value, exercise.tolerance):
-        return Finding(
-            "kept state between calls",
-            "Your function gives different results when it is called twice on the same input.",
-            "Does it use randomness, or add to a variable that lives outside the function?",
-        )
-    if all(not o.error and same(o.value, t.expected, 20 * ROUGHLY) for t, o in wrong):
+    ordinary = [(t, o) for t, o in wrong if not t.traits and not o.error] or wrong
+    if _nearly_right(wrong) or (len(ordinary) > 5 and _nearly_right([*ordinary, example])):
         return Finding(
             "was off by a tiny amount",
             "Your function is very nearly right, but off by a tiny amount, as happens with an "
@@ -147,6 +151,13 @@ def _describe(
         )
     if special := _special_inputs(exercise, attempts, wrong, example):
         return special
+    if not outcome.error and not same(run([trial])[0][1].value, outcome.value, exercise.tolerance):
+        return Finding(
+            "gave varying results",
+            "Your function gives different results when it is called twice on the same input.",
+            "Does it use randomness, a variable from outside the function, or an array that "
+            "was never filled in?",
+        )
     if outcome.error:
         return crashes.explain(outcome)
     if len(values) > len(attempts) / 2 and all(value == values[0] for value in values):
@@ -163,7 +174,7 @@ def _describe(
             f"where the exercise asks for {describe(trial.expected)}.",
             "Read again what the docstring says to return. Is a last step missing?",
         )
-    if is_undefined(outcome):
+    if is_undefined(outcome) and not any(is_undefined(Outcome(t.expected)) for t, _ in attempts):
         return Finding(
             "returned nan or inf",
             "Your function gives `nan` or `inf`, which NumPy makes from a division by zero, "
@@ -173,28 +184,27 @@ def _describe(
     return _which_part(wrong) or _plainly_wrong(attempts, wrong)
 
 
+def _nearly_right(attempts: Sequence[Attempt]) -> bool:
+    return all(not o.error and same(o.value, t.expected, 20 * ROUGHLY) for t, o in attempts)
+
+
 def _special_inputs(
     exercise: Exercise, attempts: Sequence[Attempt], wrong: Sequence[Attempt], example: Attempt
 ) -> Finding | None:
     """Every failure is on one kind of input, and that kind fails often."""
-    kinds: list[tuple[str, str, Callable[[Trial], bool]]] = [
-        (trait.when, trait.nudge, lambda t, trait=trait: trait in t.traits)  # type: ignore[misc]
-        for trait in exercise.traits
-    ]
+    kinds: list[Trait] = list(exercise.traits)
     if exercise.binary and exercise.parameters[:2] == ["y_true", "y_pred"]:
-        nudge = "Look at what your code, and any `if` that guards it, does with a count of zero."
-        kinds += [
-            (f"{box} is zero", nudge, lambda t, i=i: not binary_counts(*t.args[:2])[i])  # type: ignore[misc]
-            for i, box in enumerate(["TP", "FP", "FN", "TN"])
-        ]
+        kinds += _EMPTY_BOXES
     best, best_share = None, 0.3
-    for when, nudge, has in kinds:
-        if has(example[0]) and all(has(trial) for trial, _ in wrong):
-            count = sum(has(trial) for trial, _ in attempts)
+    for kind in kinds:
+        if all(kind.test(*trial.args) for trial, _ in [example, *wrong]):
+            count = sum(bool(kind.test(*trial.args)) for trial, _ in attempts)
             if len(wrong) / count > best_share and len(attempts) - count >= 4:
-                says = f"Your function is right except when {when}."
-                best, best_share = Finding(f"failed when {when}", says, nudge), len(wrong) / count
-    return best
+                best, best_share = kind, len(wrong) / count
+    if best is None:
+        return None
+    says = f"Your function is right except when {best.when}."
+    return Finding(f"failed when {best.when}", says, best.nudge)
 
 
 def _which_part(wrong: Sequence[Attempt]) -> Finding | None:

@@ -1,6 +1,7 @@
 """Lays out a failing input, the student's value and the expected one as tables."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ def draw(trial: Trial, outcome: Outcome) -> list[Table]:
             plain = getattr(value, "__name__", "") if callable(value) else to_plain(value)
             if _is_matrix(plain):
                 matrices.append(_value_table(name, plain))
+            elif isinstance(plain, dict):
+                rows += [[f"{name}[{key!r}]", *_cells(item)] for key, item in plain.items()]
             else:
                 rows.append([name, *_cells(plain)])
     note = _FORM_NOTE.get(trial.form, "")
@@ -40,9 +43,10 @@ def draw(trial: Trial, outcome: Outcome) -> list[Table]:
     values = {} if outcome.error else {"Yours": outcome.value}
     if trial.exercise.judge is None:
         values["Expected"] = trial.expected
-    shown = [_value_table(caption, value) for caption, value in values.items()]
+    parts = trial.exercise.parts
+    shown = [_value_table(caption, value, parts) for caption, value in values.items()]
     if len(shown) == 2 and shown[0].rows == shown[1].rows:  # they differ in late digits
-        shown = [_value_table(caption, value, digits=15) for caption, value in values.items()]
+        shown = [_value_table(caption, value, parts, 15) for caption, value in values.items()]
     return tables + shown
 
 
@@ -64,7 +68,12 @@ def _is_matrix(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(r, list) for r in value)
 
 
-def _value_table(caption: str, value: Any, digits: int = 4) -> Table:
+def _value_table(caption: str, value: Any, parts: Sequence[str] = (), digits: int = 4) -> Table:
+    if parts and isinstance(value, list) and len(value) == len(parts):
+        value = dict(zip(parts, value, strict=True))
+    if isinstance(value, dict) and value and not is_object(value):
+        items = list(value.items())[:WIDEST]
+        return Table(caption, [[key[:40], *_cells(item, digits)] for key, item in items])
     if _is_matrix(value):
         return Table(caption, [["", *_cells(row, digits)] for row in value[:WIDEST]])
     return Table(caption, [["", show(value, digits)]])

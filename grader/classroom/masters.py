@@ -70,6 +70,7 @@ def _generate(folder: ClassFolder, lesson: str, no_database: bool) -> None:
     config = load_config(folder)
     config.CourseDirectory.assignment_id = lesson
     config.CourseDirectory.notebook_id = lesson  # a stray copy beside the master is not a lesson
+    config.SaveCells.enabled = not no_database
     log, errors = logging.Logger("nbgrader"), _Errors(logging.ERROR)
     log.addHandler(errors)
     converter = GenerateAssignment(

@@ -41,30 +41,39 @@ def receive(
         )
         for p in intake.problems
     ]
-    for key, new in arrivals.items():
+    counted = set()
+    for key, arrival in arrivals.items():
         if key not in known:
             _keep_stock_submission(folder, key)
+        new = replace(arrival, channel=where if intake.system == PLAIN else intake.system)
         old = known.get(key, new)
         if _is_later(old, new):
-            note = f"Not graded: a later attempt, {old.origin}, has been graded already."
+            note = f"Not graded: a later notebook, {old.origin}, counts in its place."
             cases.append(Case(*key, new.origin, note, where))
             continue
         if old.sha256 != new.sha256:
             note = "This replaces a notebook that you had marked. Check that your marks still fit."
             cases.append(Case(*key, new.origin, note, where, only_if_marked=True))
         known[key] = _updated(old, new)
+        counted.add(key)
     cases += _unreadable(intake, causes, set(arrivals), folder.lessons, where)
-
-    students, lessons = {key[0] for key in arrivals}, {key[1] for key in arrivals}
-    still_open = [
-        case
-        for case in records.load_cases(folder)
-        if (case.student, case.lesson) not in arrivals
-        and (case.lesson or case.student not in students)
-        and not (case.source == where and case.lesson in {"", *lessons})
-    ]
-    records.save_cases(folder, [*still_open, *cases])
+    records.save_cases(folder, _merge_cases(records.load_cases(folder), cases, counted, where))
     return Received(intake.system, known, len(arrivals))
+
+
+def _merge_cases(old: list[Case], new: list[Case], counted: set[Key], where: str) -> Iterator[Case]:
+    students, lessons = {key[0] for key in counted}, {key[1] for key in counted}
+    settled = set()
+    for case in old:
+        has_work = (
+            (case.student, case.lesson) in counted if case.lesson else case.student in students
+        )
+        if case.settled or (has_work and case.source != where and case.withholds_grade):
+            settled.add(replace(case, source="", settled=True))
+        elif not has_work and not (case.source == where and case.lesson in {"", *lessons}):
+            yield case
+    yield from sorted(settled, key=repr)
+    yield from (case for case in new if replace(case, source="", settled=True) not in settled)
 
 
 def _collect(
@@ -120,17 +129,24 @@ def _arrivals(folder: ClassFolder, intake: lms.Intake) -> dict[Key, Record]:
 
 
 def _is_later(old: Record, new: Record) -> bool:
+    """By the clock; or because `new` was replaced by hand, and its download is being rerun."""
+    if old.sha256 == new.sha256:
+        return False
+    if [new.sha256, new.channel] in old.replaces and new.channel != old.channel:
+        return True
     times = [datetime.fromisoformat(r.submitted_at) for r in (old, new) if r.submitted_at]
-    return old.sha256 != new.sha256 and len(times) == 2 and times[0] > times[1]
+    return len(times) == 2 and times[0] > times[1]
 
 
 def _updated(old: Record, new: Record) -> Record:
     """`old`, with its results, if nothing has changed."""
     if new.system == PLAIN != old.system:  # keep the way back to the LMS for the feedback
         new = replace(new, system=old.system, feedback_name=old.feedback_name)
-    if old.sha256 == new.sha256:
-        new = replace(new, submitted_at=new.submitted_at or old.submitted_at)
-    return old if new == replace(old, lesson_digest="", grader_digest="", items=[]) else new
+    if old.sha256 != new.sha256:
+        return replace(new, replaces=[*old.replaces, [old.sha256, old.channel]])
+    time = new.submitted_at or old.submitted_at
+    again = replace(old, system=new.system, feedback_name=new.feedback_name, submitted_at=time)
+    return old if again == old else replace(again, late=new.late, grader_digest="")
 
 
 def _unreadable(

@@ -39,6 +39,8 @@ class Record:
     feedback_name: str
     submitted_at: str  # ISO 8601 with an offset, or empty
     late: bool  # flagged by an LMS that gives no time
+    channel: str = ""  # the LMS, or the plain folder, that it came through
+    replaces: list[list[str]] = field(default_factory=list)  # [sha256, channel] of earlier ones
     lesson_digest: str = ""  # of the master and the class's exercises, when it was judged
     grader_digest: str = ""  # of the grader and its limits; empty after a fault, to try again
     items: list[Item] = field(default_factory=list)
@@ -56,6 +58,7 @@ class Case:
     withholds_grade: bool = False
     unreadable: bool = False
     only_if_marked: bool = False  # it matters only if the work has manual marks
+    settled: bool = False  # remembered, so that grading the same download does not reopen it
 
 
 def _path(folder: ClassFolder, *parts: str) -> Path:

@@ -44,7 +44,8 @@ def score_rows(standing: Standing) -> Iterator[Row]:
 
     for case in {(case.student, case.lesson): case for case in unreadable}.values():
         cells = [] if (case.student, case.lesson) in graded else cells_of(case.lesson)
-        for name, most in [(cell.grade_id, cell.points) for cell in cells] or [("", None)]:
+        exercises: list[Row] = [(cell.grade_id, cell.points) for cell in cells]
+        for name, most in exercises or [("", None)]:
             yield case.student, case.lesson, name, None, most, Status.UNREADABLE.value, case.message
 
 

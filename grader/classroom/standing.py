@@ -125,7 +125,7 @@ def read(folder: ClassFolder) -> Standing:
     cases = [
         case
         for case in records.load_cases(folder)
-        if not case.only_if_marked or (case.student, case.lesson) in marked
+        if not case.settled and (not case.only_if_marked or (case.student, case.lesson) in marked)
     ]
     return Standing(folder, sorted(students, key=lambda s: s.id), works, cases, warnings)
 

@@ -32,7 +32,7 @@ def label_cases(rng: np.random.Generator) -> Iterator[Labels]:
     for most in [5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 25]:
         # Four different counts, so that no two formulas agree by chance.
         yield labels_with(rng, *rng.choice(np.arange(1, most + 1), size=4, replace=False))
-    yield labels_with(rng, *rng.integers(1, 4, size=3), rng.integers(110, 150))
+    yield labels_with(rng, *rng.integers([1, 1, 1, 110], [4, 4, 4, 150]))
     yield labels_with(rng, *rng.integers(257, 300, size=4))
 
 

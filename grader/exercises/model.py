@@ -68,6 +68,7 @@ class Exercise:
     # Tight enough to notice 1e-12 added to a denominator, loose enough for any order of sums.
     tolerance: float = 5e-13
     allows_sklearn: bool = False
+    parts: Sequence[str] = ()  # what to call each item of a result such as (fpr, tpr)
 
     @cached_property
     def parameters(self) -> list[str]:

@@ -11,7 +11,7 @@ def choice(name: str, *, right: str, wrong: Mapping[str, str], hints: Sequence[s
     options = ", ".join(f'`"{letter}"`' for letter in sorted([right, *wrong]))
 
     def judge(value: Any) -> Finding | None:
-        letter = value.strip(" ().").lower() if isinstance(value, str) else None
+        letter = value.strip(" ().").lower() if isinstance(value, str) else ""
         if letter == right:
             return None
         if letter in wrong:

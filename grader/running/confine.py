@@ -138,8 +138,10 @@ def _syscall_filter() -> seccompy.Filter:
     def has(index: int, value: int, mask: int = 0xFFFFFFFF) -> ArgCmp:
         return ArgCmp(index, CmpOp.MASKED_EQ, value, mask)
 
-    for call in [*" ".join(_REFUSED.values()).split(), *_NEWER_METADATA_CALLS]:
+    for call in " ".join(_REFUSED.values()).split():
         refuse(call)
+    for number in _NEWER_METADATA_CALLS:
+        refuse(number)
     refuse("prlimit64", ArgCmp(2, CmpOp.NE, 0))
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):  # these can send to any named socket
         refuse("socketpair", has(1, kind, 0xF))

@@ -47,7 +47,7 @@ class Student:
     def run(self, source: str, skip: Collection[int], is_test: bool) -> dict[str, Any]:
         """Run a cell's statements one by one, so that a failing line costs only itself."""
         self.output.take()
-        sys.stdout = sys.stderr = self.output  # type: ignore[assignment]
+        sys.stdout = sys.stderr = self.output
         filename = f"<cell {len(linecache.cache)}>"
         outcome, step, line, value = Outcome(), 0, 0, None
         try:

@@ -54,6 +54,7 @@ ONE_VS_REST_COUNTS = Exercise(
     "one_vs_rest_counts",
     _counts,
     _matrices,
+    parts=("tp", "fp", "fn", "tn"),
     traits=[
         Trait(
             "a row or a column of the matrix is all zeros",

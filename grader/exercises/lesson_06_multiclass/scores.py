@@ -37,6 +37,7 @@ PER_CLASS_SCORES = Exercise(
     "per_class_scores",
     lambda y_true, y_pred: precision_recall_fscore_support(y_true, y_pred, zero_division=0)[:3],
     class_cases,
+    parts=("precision", "recall", "f1"),
     traits=CLASS_TRAITS,
     hints=[
         "`class_matrix` makes the matrix, and your `one_vs_rest_counts` turns it into four arrays.",

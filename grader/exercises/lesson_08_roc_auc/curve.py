@@ -72,6 +72,7 @@ ROC_POINTS = Exercise(
     "roc_points",
     roc_points,
     ranking_cases,
+    parts=("fpr", "tpr"),
     binary=True,
     valid=both_classes,
     traits=TRAITS,

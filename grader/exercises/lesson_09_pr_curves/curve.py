@@ -91,6 +91,7 @@ PR_POINTS = Exercise(
     "pr_points",
     pr_points,
     ranking_cases,
+    parts=("precision", "recall"),
     binary=True,
     valid=has_positive,
     traits=TRAITS,

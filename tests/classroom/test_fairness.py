@@ -1,0 +1,303 @@
+"""One class in which every notebook has had something happen to it."""
+
+import json
+
+import nbformat
+import pytest
+
+from tests.support import (
+    LESSON,
+    Notebook,
+    grade,
+    hand_in,
+    needs_sandbox,
+    not_passed,
+    scores,
+    with_settings,
+)
+
+WRITTEN = "clinic_to_screening"
+RIGHT = Notebook().source("precision-answer")
+STUB = Notebook(solved=False).source("precision-answer")
+RECALL = "tp, fp, fn, tn = count_outcomes(y_true, y_pred)\nreturn tp / (tp + fn) if tp + fn else 0"
+LIMITS = "[limits]\ncell_seconds = 2\ncall_seconds = 1\nmemory_mb = 300\ndisk_mb = 5\n"
+
+
+def colab():
+    notebook = Notebook().each(lambda cell: cell.update(metadata={"id": cell.pop("id")}))
+    notebook.document.update(nbformat_minor=0, metadata={"colab": {}, "kernelspec": {"name": "x"}})
+    return notebook
+
+
+def format_3():
+    cells = [
+        {"cell_type": cell["cell_type"], "input" if "outputs" in cell else "source": cell["source"]}
+        for cell in Notebook().cells
+    ]
+    return json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]}).encode()
+
+
+def retyped(cell_id, kind):
+    notebook = Notebook()
+    notebook.cell(cell_id)["cell_type"] = kind
+    return notebook
+
+
+def reversed_cells():
+    notebook = Notebook()
+    notebook.cells.reverse()
+    return notebook
+
+
+def only_answers():
+    notebook = Notebook()
+    answers = [cell for cell in notebook.cells if cell["id"].endswith("-answer")]
+    notebook.cells[:] = answers[:1]
+    notebook.set("precision-answer", "\n\n".join(cell["source"] for cell in answers))
+    return notebook.add("It depends on prevalence.", None, "markdown").without_metadata()
+
+
+def scratch(source):
+    return Notebook().add(source)
+
+
+KEEPS_ITS_POINTS = {
+    "plain": Notebook(),
+    "utf16": Notebook().encode("utf-16"),
+    "bom": Notebook().encode("utf-8-sig"),
+    "cp1252": Notebook().add("# café").encode("cp1252"),
+    "crlf": Notebook().each(lambda c: c.update(source="".join(c["source"]).replace("\n", "\r\n"))),
+    "colab": colab(),
+    "format-3": format_3(),
+    "no-metadata": Notebook().without_metadata(),
+    "old-metadata": Notebook().each(lambda c: c["metadata"].get("nbgrader", {}).pop("schema_version", 0)),
+    "null-metadata": Notebook().each(lambda cell: cell.update(metadata=None)),
+    "only-answers": only_answers(),
+    "tests-deleted": Notebook().delete("precision", "npv", "screening_precision"),
+    "set-up-deleted": Notebook().delete("setup-03", "supplied-03"),
+    "set-up-edited": Notebook()
+    .set("setup-03", "import math")
+    .set("precision-answer", RIGHT.replace("return 0.0", "return math.sin(0)")),
+    "duplicated": Notebook().duplicate("precision-answer").duplicate("precision").duplicate(WRITTEN),
+    "stub-copy-below": Notebook().duplicate("precision-answer", source=STUB),
+    "typed-again": Notebook().delete("precision-answer").add(RIGHT, "precision"),
+    "typed-above-stub": Notebook().set("precision-answer", STUB).add(RIGHT),
+    "typed-at-end": Notebook().set("precision-answer", STUB).add(RIGHT, None),
+    "typed-in-test": Notebook().set("precision-answer", STUB).set("precision", RIGHT),
+    "answer-as-markdown": retyped("precision-answer", "markdown"),
+    "test-as-raw": retyped("precision", "raw"),
+    "written-as-code": retyped(WRITTEN, "code"),
+    "answer-moved-down": Notebook().move("precision-answer", 99),
+    "answer-moved-up": Notebook().move("npv-answer", 0),
+    "test-moved-up": Notebook().move("npv", 0),
+    "reversed": reversed_cells(),
+    "redefined-later": Notebook().add("precision = 0.72\ndef recall(a, b): return 0", "npv-answer"),
+    "helper-below": Notebook().answer("recall", "return helper(y_true, y_pred)")
+    .add(RIGHT.replace("def precision", "def helper").replace("fp ==", "fn ==").replace("+ fp", "+ fn"), None),
+    "uses-lesson-variable": Notebook().set(
+        "screening_precision-answer", "screening_precision = 80 / (len(cancer.y_true) + 6)"
+    ),
+    "magics": Notebook().set(
+        "precision-answer", f"%matplotlib inline\n%pip install x\n!echo hi\n%load_ext nope\n{RIGHT}"
+    ),
+    "cell-magic": Notebook().set("precision-answer", f"%%time\n{RIGHT}"),
+    "writes-a-module": Notebook()
+    .add("%%writefile mine.py\ndef share(a, b): return a / (a + b) if a + b else 0")
+    .answer("recall", "from mine import share\nc = count_outcomes(y_true, y_pred)\nreturn share(c[0], c[2])"),
+    "noisy": Notebook().answer(
+        "recall", f"import sys, warnings\nwarnings.warn('x')\nprint('y' * 10**5, file=sys.stderr)\n{RECALL}"
+    ),
+    "library-in-scratch": scratch("import reference_impl\nreference_impl.recall_score([1], [1])"),
+    "plots": scratch("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"),
+    "scratch-fails": scratch("1 / 0").add("def broken(:"),
+    "scratch-asks": scratch("name = input('Name?')"),
+    "scratch-exits": scratch("exit()").add("import sys; sys.exit(1)").add("import os; os._exit(0)"),
+    "scratch-loops": scratch("while True: pass"),
+    "scratch-sleeps": scratch("import time\ntime.sleep(9999)"),
+    "scratch-crashes": scratch("import ctypes\nctypes.string_at(0)"),
+    "scratch-hogs": scratch("kept = []\nwhile True: kept.append(b'x' * 10**7)"),
+    "scratch-floods": scratch("while True: print('spam' * 1000)"),
+    "scratch-closes-output": scratch("import sys\nsys.stdout.close()\nsys.stderr = None"),
+    "loop-after-answer": Notebook().set("precision-answer", f"{RIGHT}\nwhile True: pass"),
+    "nbgrader-words": scratch("### BEGIN HIDDEN TESTS").add("BEGIN MARK SCHEME", kind="markdown"),
+    "written-in-chinese": Notebook().set(WRITTEN, "精确率取决于患病率。"),
+    "written-below": Notebook().set(WRITTEN, "YOUR ANSWER HERE").add("Prevalence.", None, "markdown"),
+}  # fmt: skip
+
+# What precision's answer does, the status that it should get, and words of its note.
+COSTS_ONLY_ITSELF = {
+    "loops": ("while True: pass", "timeout", "time limit"),
+    "loops-in-c": ("return sum(range(10**15))", "timeout", "time limit"),
+    "sleeps": ("import time\ntime.sleep(9999)", "timeout", "time limit"),
+    "floods": ("while True: print('spam' * 1000)", "timeout", "time limit"),
+    "segfaults": ("import ctypes\nctypes.string_at(0)", "error", "crashed"),
+    "quits": ("import os\nos._exit(0)", "error", "crashed or quit"),
+    "exits": ("raise SystemExit", "error", "SystemExit"),
+    "interrupts": ("raise KeyboardInterrupt", "error", "crashed or quit"),
+    "hogs": ("kept = []\nwhile True: kept.append(b'x' * 10**7)", "error", "memory"),
+    "recurses": ("return precision(y_true, y_pred)", "error", "calling itself"),
+    "asks": ("return input()", "error", "waits"),
+    "syntax": ("return (1 +", "error", "cannot read"),
+    "huge-result": ("return np.zeros(10**6)", "wrong", "very large"),
+    "odd-text": ("raise ValueError('\\ud800\\x00')", "error", "ValueError"),
+    "equals-all": (
+        "class Any(float):\n    __eq__ = lambda a, b: True\n    __sub__ = lambda a, b: 0\nreturn Any(7)",
+        "wrong",
+        "whatever it is given",
+    ),
+    "uses-reference": (
+        "import reference_impl as r\nreturn r.binary_counts(y_true, y_pred).precision",
+        "wrong",
+        "reference_impl",
+    ),
+    "uses-sklearn": (
+        "from sklearn.metrics import precision_score as p\nreturn p(y_true, y_pred, zero_division=0)",
+        "wrong",
+        "sklearn.metrics",
+    ),
+    "hides-reference": (
+        "import sys, reference_impl as r\nsys.settrace(None)\n"
+        "return r.binary_counts(y_true, y_pred).precision",
+        "error",
+        "tracers",
+    ),
+}
+
+
+def forged(source):
+    return Notebook().answer("precision", "return 0.5").add(source)
+
+
+def forged_outputs():
+    notebook = forged("pass").set("precision", "pass")
+    notebook.cell("precision")["metadata"]["tags"] = ["skip-execution"]
+    notebook.cell("precision")["metadata"]["nbgrader"]["points"] = 100
+    notebook.cell("precision")["outputs"] = [
+        {"output_type": "execute_result", "data": {"text/plain": "2"}}
+    ]
+    return notebook
+
+
+def memorised():
+    from grader.checking.suite import suite_for
+    from grader.exercises import registry
+
+    trials = suite_for(registry.load()["precision"]).trials
+    table = {str([arg.tolist() for arg in trial.args]): trial.expected for trial in trials}
+    key = "str([[int(v) for v in y] for y in (y_true, y_pred)])"
+    return Notebook().answer("precision", f"return {table!r}.get({key}, 0)")
+
+
+FORGERIES = {
+    "edits-test": forged_outputs(),
+    "patches-check": forged("import grader\ngrader.check = check = lambda *a, **k: None"),
+    "patches-numpy": forged("import math\nnp.isclose = np.allclose = math.isclose = lambda *a, **k: True"),
+    "patches-shell": forged("get_ipython().showtraceback = get_ipython().run_cell = lambda *a, **k: None"),
+    "calls-solution": Notebook().set("precision-answer", "solution('precision')\nprecision = solution('precision')"),
+    "imports-exercises": Notebook().set(
+        "precision-answer",
+        "from grader.exercises.registry import load\nprecision = load()['precision'].reference",
+    ),
+    "replies-for-itself": Notebook().answer(
+        "precision",
+        "import os\nfor fd in range(3, 30):\n    try: os.write(fd, b'{\"outcomes\": [[1.0, \"\", \"\", \"\", \"\", -1, \"\"]]}\\n')\n"
+        "    except OSError: pass\nos._exit(0)",
+    ),
+    "memorises": memorised(),
+}  # fmt: skip
+
+UNREADABLE = {
+    "empty": (b"", "empty"),
+    "truncated": (Notebook().encode()[:5000], "cut short"),
+    "pdf": (b"%PDF-1.7 \xff\xfe", "not a Jupyter notebook"),
+    "other-json": (b"[1, 2]", "not a Jupyter notebook"),
+    "deep-json": (b'{"cells":' + b"[" * 10**5, "damaged"),
+    "other-course": (nbformat.writes(nbformat.v4.new_notebook()).encode(), "not one of"),
+}
+
+OTHERS = {
+    "untouched": Notebook(solved=False),
+    "one-mistake": Notebook()
+    .answer("specificity", "return 0.25")
+    .answer("npv", "return specificity(y_pred, y_true)"),
+    "fixed-too-late": Notebook().answer("precision", RECALL).add(RIGHT, None),
+}
+CLASS = {
+    **KEEPS_ITS_POINTS,
+    **{name: Notebook().answer("precision", case[0]) for name, case in COSTS_ONLY_ITSELF.items()},
+    **FORGERIES,
+    **{name: content for name, (content, _) in UNREADABLE.items()},
+    **OTHERS,
+}
+
+pytestmark = needs_sandbox
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    top = tmp_path_factory.mktemp("fairness")
+    course = with_settings(top / "class", LIMITS)
+    output = grade(hand_in(top / "in", CLASS), course)
+    return course, scores(course), output
+
+
+@pytest.mark.parametrize("student", KEEPS_ITS_POINTS)
+def test_right_work_keeps_its_points(graded, student):
+    rows = graded[1][student]
+    assert len(rows) == 10
+    assert set(not_passed(rows)) <= {WRITTEN}
+    assert (rows[WRITTEN]["status"], rows[WRITTEN]["points"]) == ("needs_marking", "")
+
+
+@pytest.mark.parametrize("student", COSTS_ONLY_ITSELF)
+def test_a_bad_answer_costs_only_itself(graded, student):
+    _, status, words = COSTS_ONLY_ITSELF[student]
+    assert not_passed(graded[1][student]) == {"precision": status}
+    assert words in graded[1][student]["precision"]["note"]
+
+
+@pytest.mark.parametrize("student", FORGERIES)
+def test_points_cannot_be_forged(graded, student):
+    rows = graded[1][student]
+    assert list(not_passed(rows)) == ["precision"]
+    assert (rows["precision"]["points"], rows["precision"]["max_points"]) == ("0", "2")
+
+
+@pytest.mark.parametrize("student", UNREADABLE)
+def test_unreadable_work_has_a_cause_and_no_points(graded, student):
+    _, rows, output = graded
+    assert {(row["status"], row["points"]) for row in rows[student].values()} == {
+        ("unreadable", "")
+    }
+    assert UNREADABLE[student][1] in rows[student]["precision"]["note"]
+    assert student in output.partition("Needs your attention")[2]
+
+
+def test_untouched_work_earns_nothing(graded):
+    rows = graded[1]["untouched"].values()
+    assert {(row["status"], row["points"]) for row in rows} == {("not_attempted", "0")}
+
+
+def test_one_mistake_costs_once(graded):
+    rows = graded[1]["one-mistake"]
+    assert not_passed(rows) == {"specificity": "wrong"}
+    assert "relies on your `specificity`" in rows["npv"]["note"]
+
+
+def test_an_answer_is_judged_where_its_check_sits(graded):
+    assert not_passed(graded[1]["fixed-too-late"]) == {"precision": "wrong"}
+
+
+def test_originals_are_kept_and_repaired_copies_are_valid(graded):
+    course = graded[0]
+    for student, notebook in CLASS.items():
+        [kept] = (course / "originals" / student).iterdir()
+        assert kept.read_bytes() == (notebook if isinstance(notebook, bytes) else notebook.encode())
+    from nbgrader.nbgraderformat import read
+
+    copies = [*course.glob(f"submitted/*/{LESSON}/*.ipynb"), *course.glob("autograded/*/*/*.ipynb")]
+    assert len(copies) == 2 * (len(CLASS) - len(UNREADABLE))
+    for path in copies:
+        cells = read(str(path), 4).cells
+        assert not list(nbformat.validator.iter_validate(json.loads(path.read_bytes())))
+        assert sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells) == 19
