@@ -304,8 +304,8 @@ EXERCISES = [
         right="b",
         wrong={
             "a": "Recall has no FP in it. A filter that deletes every email has perfect recall.",
-            "c": "Accuracy counts a lost email and a stray advert as equally bad, and they are not.",
-            "d": "Positive means flagged as spam. A real email that is flagged is a false positive.",
+            "c": "Accuracy counts a lost email and a stray advert as equally bad. They are not.",
+            "d": "Positive means flagged as spam, so a flagged real email is a false positive.",
         },
         hints=[
             "Spam is the positive class. Which box does a deleted real email land in?",
