@@ -15,7 +15,7 @@ def contour(level: float, beta: float) -> Json:
     # over 1. The shares lie closest together at the ends, where the curve turns fastest.
     weight = beta**2 / (1 + beta**2)
     excess = 1 / level - 1
-    share = np.concatenate([[0], 1 / (1 + np.logspace(4, -4, 49)), [1]])
+    share = np.concatenate([[0], 1 / (1 + np.logspace(4, -4, 97)), [1]])
     recall = 1 / (1 + excess * share / weight)
     precision = 1 / (1 + excess * (1 - share) / (1 - weight))
     return {"level": level, "x": recall.round(4).tolist(), "y": precision.round(4).tolist()}

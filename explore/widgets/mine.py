@@ -1,16 +1,15 @@
 """Try a student's own metric at many thresholds, whatever it does."""
 
-import contextlib
-import io
 import math
 import reprlib
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from IPython.utils.capture import capture_output
 
 from explore.widgets.base import Json
 from explore.widgets.cases import Cases
@@ -23,22 +22,11 @@ WANTED_THRESHOLDS = 100
 UNWRITTEN = "is not written yet"
 
 
-@contextlib.contextmanager
-def _silence() -> Iterator[None]:
-    with (
-        contextlib.redirect_stdout(io.StringIO()),
-        contextlib.redirect_stderr(io.StringIO()),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
-        yield
-
-
 def _call(function: Metric, cases: Cases, threshold: float) -> float | str:
     """The function's value on fresh arrays of 0 and 1, or else what it did instead."""
     y_true, y_pred = cases.positive.astype(int), (cases.scores >= threshold).astype(int)
     try:
-        with _silence():
+        with capture_output(), warnings.catch_warnings(action="ignore"):
             value = function(y_true, y_pred)
         if isinstance(value, np.ndarray) and value.ndim == 0:
             value = value.item()

@@ -16,7 +16,8 @@ def checked_number(name: str, value: Any, low: float, high: float, *, whole: boo
         if float(value).is_integer():
             return int(float(value))
     kind = "a whole number" if whole else "a number"
-    span = f" from {low:,.15g} to {high:,.15g}" if math.isfinite(low) else ""
+    ends = (f"{end:,f}".rstrip("0").rstrip(".") for end in (low, high))
+    span = f" from {' to '.join(ends)}" if math.isfinite(low) else ""
     raise ValueError(f"{name} must be {kind}{span}, not {value!r}.")
 
 

@@ -1,9 +1,9 @@
 """Drive a real JupyterLab in Chromium, for tests and benchmarks.
 
-    with chromium() as browser, serve(folder) as server, Lab(browser, server) as lab:
-        lab.open("lesson.ipynb")
-        lab.run(0, 1)
-        print(lab.output(1).inner_text())
+with chromium() as browser, serve(folder) as server, Lab(browser, server) as lab:
+    lab.open("lesson.ipynb")
+    lab.run(0, 1)
+    print(lab.output(1).inner_text())
 """
 
 import json

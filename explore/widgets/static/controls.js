@@ -21,9 +21,13 @@ export function numberBox({ label, read, write, step = "any" }) {
 export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stops }) {
   if (stops) [min, max, step] = [0, stops.length - 1, 1];
   const el = html("input.slider", { type: "range", min, step, "aria-label": label });
+  function describe(value) {
+    el.setAttribute("aria-valuetext", value);
+    el.style.setProperty("--filled", `${(100 * (el.value - min)) / (el.max - min)}%`);
+  }
   el.addEventListener("input", () => {
     const value = stops ? stops[el.valueAsNumber] : el.valueAsNumber;
-    el.setAttribute("aria-valuetext", value);
+    describe(value);
     write(value);
   });
   return {
@@ -33,7 +37,7 @@ export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stop
       const value = read(frame);
       el.max = typeof max === "function" ? max(frame) : max;
       el.value = stops ? nearest(stops, (stop) => Math.abs(stop - value)) : value;
-      el.setAttribute("aria-valuetext", value);
+      describe(value);
     },
   };
 }

@@ -68,17 +68,22 @@ export function prPanel(rows, hand) {
 
 export function costPanel({ costs, cheapest }, rows, hand) {
   const [thresholds, totals] = ["threshold", "cost"].map((name) => rows.map((row) => row[name]));
+  // Flagging everything can cost so much that the minimum would look flat, so the axis stops short.
+  const dearest = Math.max(...totals);
+  const top = 1.15 * Math.min(dearest, 2 * Math.min(totals[0], totals.at(-1)) || dearest) || 1;
+  const inView = (at) => totals.slice(Math.max(at - 1, 0), at + 2).some((cost) => cost <= top);
+  const visible = totals.map((cost, at) => (inView(at) ? cost : null));
   function draw(X, Y) {
     const now = marker(X, Y);
     const [x, y] = [X(cheapest.threshold), Y(cheapest.cost)];
     return {
       children: [
-        svg("path.curve.first", { d: trace(thresholds, totals, X, Y) }),
+        svg("path.curve.first", { d: trace(thresholds, visible, X, Y) }),
         svg("path.lowest", { d: `M${x} ${y - 8}l-5-9h10z` }),
         text("label", x, y - 21, "lowest"),
         now.el,
       ],
-      update: (row) => now.place(row.threshold, row.cost),
+      update: (row) => now.place(row.threshold, row.cost <= top ? row.cost : null),
       drag: (px) => hand.dragTo(X, px),
     };
   }
@@ -91,7 +96,7 @@ export function costPanel({ costs, cheapest }, rows, hand) {
     plot({
       label: "Total cost against the threshold",
       x: { label: "Threshold", domain: hand.domain },
-      y: { label: "Total cost", domain: [0, 1.15 * Math.max(...totals) || 1] },
+      y: { label: "Total cost", domain: [0, top] },
       draw,
     }),
     group(
@@ -111,6 +116,7 @@ export function costPanel({ costs, cheapest }, rows, hand) {
 export function minePanel(mine, hand) {
   const { thresholds, answers, reference, agrees } = mine;
   const numbers = answers.filter((answer) => typeof answer === "number");
+  const failed = thresholds.filter((_, at) => numbers.length && typeof answers[at] === "string");
   const domain = [Math.min(mine.lowest, ...numbers), Math.max(1, ...numbers)];
   const [first, last] = [thresholds[0], thresholds.at(-1)];
   const closest = ({ threshold }) => {
@@ -119,8 +125,8 @@ export function minePanel(mine, hand) {
   };
   function draw(X, Y) {
     const [right, yours] = [marker(X, Y), marker(X, Y, "circle.ring")];
-    const failed = numbers.length ? thresholds.filter((_, at) => typeof answers[at] === "string") : [];
-    const crosses = failed.map((one) => `M${X(one) - 3} ${Y(domain[0]) - 3}l6 6m0-6l-6 6`);
+    const spaced = new Set(failed.map((threshold) => 12 * Math.round(X(threshold) / 12)));
+    const crosses = [...spaced].map((x) => `M${x - 3} ${Y(domain[0]) - 3}l6 6m0-6l-6 6`);
     set(yours.el, { r: 8 });
     return {
       children: [
@@ -150,7 +156,7 @@ export function minePanel(mine, hand) {
   return panel(
     "mine",
     `${mine.label}: yours and the reference`,
-    legend(["first", "reference"], ["second", "yours"]),
+    legend(["first", "reference"], ["second", failed.length ? "yours (× where it gave no number)" : "yours"]),
     plot({
       label: `Your ${mine.label} and the reference against the threshold`,
       x: { label: "Threshold", domain: hand.domain },

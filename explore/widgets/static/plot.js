@@ -56,21 +56,22 @@ export function scale([low, high], [from, to], log = false) {
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 15 });
 
-function tickLabel(value) {
+function tickLabel(value, inThousands) {
   const size = Math.abs(value);
   if (size >= 1e15 || (size && size < 1e-4)) return value.toExponential().replace(/^-/, "−");
-  return (size >= 1e4 ? compact.format(value) : String(value)).replace(/^-/, "−");
+  return (inThousands ? compact.format(value) : String(value)).replace(/^-/, "−");
 }
 
 /** Round [value, label] pairs, as many as fit along `pixels`. */
 export function ticks([low, high], pixels, upright = false) {
   const unit = 10 ** Math.floor(Math.log10((high - low) / 10));
+  const inThousands = high - low >= 1e4;
   let found = [];
   for (const step of [1, 2, 5, 10, 20, 50, 100].map((size) => size * unit)) {
     const first = Math.ceil(low / step - 1e-9);
     const length = Math.min(Math.floor(high / step + 1e-9) - first + 1, 101);
     const values = Array.from({ length }, (_, index) => +((first + index) * step).toPrecision(15));
-    found = [...new Set(values)].map((value) => [value, tickLabel(value)]);
+    found = [...new Set(values)].map((value) => [value, tickLabel(value, inThousands)]);
     const room = upright ? 28 : 14 + 6.5 * Math.max(...found.map(([, label]) => label.length));
     if (found.length <= 12 && (pixels * step) / (high - low) >= room) break;
   }

@@ -67,9 +67,9 @@ function rocPoint() {
 export function build({ metrics, stops, population, showRoc }, move) {
   const page = group(
     "div.page",
+    control({ label: "Prevalence", stops, ...setting("prevalence", move) }),
     group(
       "div.row",
-      control({ label: "Prevalence", stops, ...setting("prevalence", move) }),
       control({ label: "Sensitivity", ...setting("sensitivity", move) }),
       control({ label: "Specificity", ...setting("specificity", move) }),
     ),

@@ -7,7 +7,11 @@ const METRICS = [
   { name: "recall", label: "True positive rate", top: "TP", bottom: "TP + FN" },
   { name: "false_positive_rate", label: "False positive rate", top: "FP", bottom: "FP + TN" },
 ];
-const VERDICT_SIGNS = { 1: "✓", 0.5: "½", 0: "✗" };
+const VERDICTS = {
+  1: { sign: "✓", relation: ">" },
+  0.5: { sign: "½", relation: "=" },
+  0: { sign: "✗", relation: "<" },
+};
 const SMALLEST_SIGNED_CELL = 15;
 
 /** The fewest digits, from three, that keep different scores looking different. */
@@ -42,21 +46,30 @@ function ranking(cases, write, go) {
 }
 
 /** The ROC plot, counted in cases, so that each cell of its grid is one pair. */
-function pairGrid({ verdicts, curve }) {
-  const [positives, negatives] = [verdicts.length, verdicts[0].length];
-  const axis = (label, size) => ({
-    label,
-    domain: [0, size],
-    bare: true,
-    ticks: [0, 0.25, 0.5, 0.75, 1].map((share) => [share * size, String(share)]),
-  });
+function pairGrid({ cases, verdicts, curve }, write) {
+  const scoresOf = (kind) => cases.filter((one) => one.positive === kind).map((one) => one.score);
+  const [rowScores, columnScores] = [scoresOf(true).map(write), scoresOf(false).map(write)];
+  const [positives, negatives] = [rowScores.length, columnScores.length];
+  const longestPair = 3 + 2 * Math.max(...[...rowScores, ...columnScores].map((one) => one.length));
+  function axis(label, size) {
+    const parts = size % 5 === 0 ? 5 : 4;
+    const tick = (_, index) => [(index * size) / parts, String(index / parts)];
+    return { label, domain: [0, size], bare: true, ticks: Array.from({ length: parts + 1 }, tick) };
+  }
   function draw(X, Y) {
     const [area, path, now] = [svg("path.area"), svg("path.curve.first.bold"), marker(X, Y)];
-    const signed = Math.min(X(1) - X(0), Y(0) - Y(1)) >= SMALLEST_SIGNED_CELL;
-    const sign = (column) => (row, index) =>
-      text("sign", X(column + 0.5), Y(index + 0.5) + 4, VERDICT_SIGNS[row[column]]);
-    const columns = verdicts[0].map((_, column) =>
-      svg("g", {}, ...(signed ? verdicts.map(sign(column)) : [])),
+    const [width, height] = [X(1) - X(0), Y(0) - Y(1)];
+    const signed = Math.min(width, height) >= SMALLEST_SIGNED_CELL;
+    const spelledOut = width >= 5.5 * longestPair && height >= 36;
+    function cell(row, column) {
+      const { sign, relation } = VERDICTS[verdicts[row][column]];
+      const [x, y] = [X(column + 0.5), Y(row + 0.5)];
+      if (!spelledOut) return [text("sign", x, y + 4, sign)];
+      const pair = `${rowScores[row]} ${relation} ${columnScores[column]}`;
+      return [text("sign", x, y - 3, sign), text("sign.pair", x, y + 12, pair)];
+    }
+    const columns = columnScores.map((_, column) =>
+      svg("g", {}, ...(signed ? rowScores.flatMap((_, row) => cell(row, column)) : [])),
     );
     return {
       children: [
@@ -139,7 +152,7 @@ export function build(scene, move) {
     panel("cases", "Highest score first: circles are positives, squares negatives", ranking(cases, write, go)),
     group(
       "div.row",
-      panel("plane", "ROC curve", pairGrid(scene)),
+      panel("plane", "ROC curve", pairGrid(scene, write)),
       group(
         "div.column",
         panel("rates", "Where the curve has reached", metricRows(METRICS)),

@@ -16,18 +16,20 @@ export function mark(positive, x, y, radius) {
   return svg("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side });
 }
 
-/** One mark a case, at its exact score. Neighbours pile up, and a tall pile is pressed to fit. */
+/** One mark a case, at its exact score, on the lowest level that has room for it. */
 function dots(lane, scores, X, top, bottom, radius) {
-  const column = (score) => Math.round(X(score) / (2 * radius));
-  const piles = new Map();
+  const lastOnLevel = [];
   const levels = scores.map((score) => {
-    piles.set(column(score), (piles.get(column(score)) ?? 0) + 1);
-    return piles.get(column(score)) - 1;
+    const free = lastOnLevel.findIndex((x) => x - X(score) >= 2 * radius);
+    const level = free < 0 ? lastOnLevel.length : free;
+    lastOnLevel[level] = X(score);
+    return level;
   });
-  const marks = scores.map((score, index) => {
-    const gap = Math.min(2 * radius + 0.5, (bottom - top - 2 * radius) / piles.get(column(score)));
-    return mark(lane.kind === "positive", X(score), bottom - radius - levels[index] * gap, radius);
-  });
+  // Levels overlap when there are too many to fit.
+  const gap = Math.min(2 * radius + 0.5, (bottom - top - radius) / lastOnLevel.length);
+  const marks = scores.map((score, index) =>
+    mark(lane.kind === "positive", X(score), bottom - radius - levels[index] * gap, radius),
+  );
   // The scores come highest first, so the flagged cases are the first so many.
   function update(row) {
     marks.forEach((one, index) => {
@@ -61,7 +63,7 @@ function histogram(lane, bins, edges, X, top, bottom, width) {
 
 function drawLane(lane, scene, X, top, bottom, width) {
   const cases = scene.dots && scene.dots.positive.length + scene.dots.negative.length;
-  const radius = clamp(Math.sqrt((width * 6) / cases), 2.5, 7);
+  const radius = clamp(Math.sqrt((width * 5) / cases), 2.5, 7);
   const shapes = scene.dots
     ? dots(lane, scene.dots[lane.kind], X, top + 24, bottom - 1, radius)
     : histogram(lane, scene.bins[lane.kind], scene.grid, X, top + 24, bottom, width);

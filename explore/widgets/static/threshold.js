@@ -77,7 +77,6 @@ export function build(scene, move) {
     const row = rowForKey(event, now, rows, roundRows);
     if (!row) return;
     event.preventDefault();
-    event.stopPropagation();
     go(row);
   });
   const box = numberBox({

@@ -1,6 +1,8 @@
 // One view of an explorer: it sends moves to Python and draws the frames that come back.
 import { html, setText } from "./dom.js";
 
+const NO_ANSWER = "Waiting for Python. If the kernel has been restarted, run this cell again.";
+
 /**
  * `build(scene, move)` returns {title, children, update(frame, settled), describe?(frame)}.
  * `settled` is false while Python is still behind the hand, when controls must be left alone.
@@ -9,12 +11,14 @@ export function open(model, el, { view, css, scene, frame }, build) {
   let sent = 0;
   let answered = 0;
   let waiting = null;
-  let announcement;
+  let announcement, impatience;
 
   function flush() {
     if (!waiting) return;
     model.send({ kind: "move", view, number: ++sent, values: waiting });
     waiting = null;
+    clearTimeout(impatience);
+    impatience = setTimeout(() => setText(error, NO_ANSWER), 3000);
   }
 
   // One move at a time is on its way, so a quick drag never builds up a queue in the kernel.
@@ -29,18 +33,24 @@ export function open(model, el, { view, css, scene, frame }, build) {
   const status = html("p.unseen", { role: "status" });
   const root = html(
     "div.root",
-    // Without the last of these, JupyterLab takes the arrow keys and digits for its own commands.
-    { role: "group", "aria-label": explorer.title, "data-lm-suppress-shortcuts": true },
+    { role: "group", "aria-label": explorer.title },
     ...explorer.children,
     error,
     status,
   );
+  // JupyterLab would take arrows, digits and Enter for itself. It keeps saving and running cells.
+  root.addEventListener("keydown", (event) => {
+    const { ctrlKey, metaKey, shiftKey, key } = event;
+    const isCommand = ctrlKey || metaKey || key === "Escape" || (shiftKey && key === "Enter");
+    if (!isCommand) event.stopPropagation();
+  });
   // The last move goes at once, so that it reaches Python before any cell that is run next.
   for (const type of ["pointerup", "keyup", "change", "click"]) root.addEventListener(type, flush);
 
   function receive(message) {
     if (message.view === view) {
       answered = message.number;
+      clearTimeout(impatience);
       if (answered === sent) flush();
     }
     const settled = answered === sent;
@@ -55,5 +65,5 @@ export function open(model, el, { view, css, scene, frame }, build) {
 
   el.replaceChildren(html("style", {}, css), root);
   receive({ frame });
-  return { receive, close: () => clearTimeout(announcement) };
+  return { receive, close: () => [announcement, impatience].forEach(clearTimeout) };
 }
