@@ -5,9 +5,7 @@ import math
 import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
-from grader.exercises.binary import (
-    divide,
-)
+from grader.exercises.binary import divide
 from grader.exercises.lesson_05_imbalance.common import (
     BRACKETS,
     COUNT_FIRST,
@@ -15,7 +13,7 @@ from grader.exercises.lesson_05_imbalance.common import (
     metric_cases,
     on_metrics,
 )
-from reference_impl import binary_counts
+from reference_impl import Counts, binary_counts
 
 
 def _has_both_classes(y_true: np.ndarray, y_pred: np.ndarray) -> bool:
@@ -52,7 +50,8 @@ BALANCED_ACCURACY = Exercise(
         Mistake(
             "averaged the columns",
             "Your function returns the mean of precision and NPV, the two columns of the matrix.",
-            "Each share should be of one true class. Have FP and FN changed places?",
+            "Each share should be of one true class. Have FP and FN changed places, or TP and TN? "
+            "`count_outcomes` takes `y_true` first, and returns TP, FP, FN, TN in that order.",
             on_metrics(lambda c: (c.precision + c.npv) / 2),
         ),
         Mistake(
@@ -72,6 +71,12 @@ BALANCED_ACCURACY = Exercise(
             "Your function averages recall with FP / (FP + TN), the false positive rate.",
             "Both halves should grow as the model gets better.",
             on_metrics(lambda c: (c.recall + c.false_positive_rate) / 2),
+        ),
+        Mistake(
+            "unpacked the counts in another order",
+            "Your function behaves as if the counts came in the order TP, TN, FP, FN.",
+            "`count_outcomes` returns TP, FP, FN, TN. Names on the left of `=` go by position.",
+            on_metrics(lambda c: Counts(tp=c.tp, tn=c.fp, fp=c.fn, fn=c.tn).balanced_accuracy),
         ),
         Mistake(
             "did not halve",

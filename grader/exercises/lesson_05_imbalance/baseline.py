@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
-from grader.exercises.binary import (
-    divide,
-)
+from grader.exercises.binary import divide
 
 
 def _truths(rng: np.random.Generator) -> Iterator[tuple[np.ndarray]]:

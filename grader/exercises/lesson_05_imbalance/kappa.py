@@ -5,10 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from grader.exercises import Exercise, Mistake
-from grader.exercises.binary import (
-    divide,
-    zero_over_zero,
-)
+from grader.exercises.binary import divide, zero_over_zero
 from grader.exercises.lesson_05_imbalance.common import BRACKETS, PLAIN_ACCURACY, metric_cases
 from reference_impl import binary_counts
 
@@ -37,6 +34,12 @@ def _with_last_step(formula: Callable[[float, float], float]) -> Callable[..., f
 
 _TWO_SHARES = "Luck depends on how often the truth is 1 and on how often the model says 1."
 
+
+def _fixed_chance(name: str, chance: float) -> Mistake:
+    says = f"Your function takes chance to be {chance}, whatever the data."
+    return Mistake(name, says, _TWO_SHARES, _with_chance(lambda real, flagged, n: chance))
+
+
 COHEN_KAPPA = Exercise(
     "cohen_kappa",
     lambda y_true, y_pred: binary_counts(y_true, y_pred).kappa,
@@ -56,11 +59,13 @@ COHEN_KAPPA = Exercise(
     ],
     mistakes=[
         PLAIN_ACCURACY,
+        _fixed_chance("fixed chance at a half", 0.5),
+        _fixed_chance("copied chance from the worked example", 0.62),
         Mistake(
-            "fixed chance at a half",
-            "Your function takes chance to be 0.5, whatever the data.",
-            _TWO_SHARES,
-            _with_chance(lambda real, flagged, n: 0.5),
+            "left the positives out of chance",
+            "Your function's chance counts only lucky agreement on the negatives.",
+            "Truth and prediction can also agree on a 1.",
+            _with_chance(lambda real, flagged, n: (1 - real) * (1 - flagged)),
         ),
         Mistake(
             "used the majority baseline",

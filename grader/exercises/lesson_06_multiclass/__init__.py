@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from grader.exercises import Finding, Question, choice, number
-from grader.exercises.lesson_06_multiclass.averages import MACRO_F1, MICRO_F1, WEIGHTED_F1
 from grader.exercises.lesson_06_multiclass.counts import ONE_VS_REST_COUNTS
 from grader.exercises.lesson_06_multiclass.labels import counts_of
+from grader.exercises.lesson_06_multiclass.macro import MACRO_F1
+from grader.exercises.lesson_06_multiclass.micro import MICRO_F1
 from grader.exercises.lesson_06_multiclass.scores import PER_CLASS_SCORES
+from grader.exercises.lesson_06_multiclass.weighted import WEIGHTED_F1
 
 
 def _flatters(value: Any) -> Finding | None:

@@ -105,6 +105,17 @@ ONE_VS_REST_COUNTS = Exercise(
             lambda tp, fp, fn, tn: tn + fp + fn,
         ),
         _wrong_tn(
+            "took a column's total for the whole",
+            "is what is left of the class's column, not of the whole matrix, "
+            "as Python's own `sum(matrix)` would make it",
+            lambda tp, fp, fn, tn: -fn,
+        ),
+        _wrong_tn(
+            "took a row's total for the whole",
+            "is what is left of the class's row, not of the whole matrix",
+            lambda tp, fp, fn, tn: -fp,
+        ),
+        _wrong_tn(
             "counted classes, not cases",
             "is what is left of the number of classes, not of the number of cases",
             lambda tp, fp, fn, tn: len(tp) - tp - fp - fn,

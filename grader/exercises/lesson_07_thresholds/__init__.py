@@ -6,8 +6,10 @@ import numpy as np
 
 from grader.exercises import Finding, Question, choice, number
 
-from .choosing import BEST_F1_THRESHOLD, CHEAPEST_THRESHOLD, THRESHOLD_FOR_RECALL
+from .best_f1 import BEST_F1_THRESHOLD
+from .cheapest import CHEAPEST_THRESHOLD
 from .counting import APPLY_THRESHOLD, COUNTS_AT_THRESHOLDS
+from .recall import THRESHOLD_FOR_RECALL
 
 _GRID = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
 

@@ -76,6 +76,16 @@ APPLY_THRESHOLD = Exercise(
         Mistake("returned positions", "Your function returns a tuple of the flagged positions.",
                 "`np.where` with one argument does that. Every case needs a 0 or a 1.",
                 lambda s, t: np.where(s >= t)),
+        Mistake("left out the zeros", "Your function returns a 1 for each flagged case, and no 0s.",
+                "An `if` at the end of a comprehension drops items. Every case needs a 0 or a 1.",
+                lambda s, t: np.ones(np.sum(s >= t), dtype=int)),
+        Mistake("stopped after one score", "Your function predicts for the first score alone.",
+                "Is your `return` inside the loop?", lambda s, t: int(s[0] >= t)),
+        Mistake("stopped after one score", "Your result holds only the first score's prediction.",
+                "Is your `return` inside the loop?", lambda s, t: s[:1] >= t),
+        Mistake("kept only the last score", "Your result holds only the last score's prediction.",
+                "Is each prediction added inside the loop, to a list made before it?",
+                lambda s, t: s[-1:] >= t),
         Mistake("counted the flags", "Your function returns how many cases are flagged.",
                 "Return one prediction for each case.", lambda s, t: np.sum(s >= t)),
         Mistake("compared its own predictions",
@@ -126,6 +136,14 @@ def _in_order(order: str) -> Mistake:
     )
 
 
+def _recut(y_true: np.ndarray, scores: np.ndarray, thresholds: np.ndarray) -> list[np.ndarray]:
+    rows = []
+    for threshold in thresholds:
+        rows.append(count_rows(y_true, scores, [threshold])[0])
+        scores = (scores >= threshold).astype(int)
+    return rows
+
+
 _KEEP_ORDER = "Row i belongs to `thresholds[i]`. Take them as they come."
 
 COUNTS_AT_THRESHOLDS = Exercise(
@@ -172,17 +190,13 @@ COUNTS_AT_THRESHOLDS = Exercise(
         Mistake("ignored the thresholds", "Every one of your rows has the counts at 0.5.",
                 "Use the loop's threshold.",
                 lambda y, s, cuts: count_rows(y, s, np.full(len(cuts), 0.5))),
+        Mistake("never applied the thresholds",
+                "Your function flags no score below 1, whatever the threshold.",
+                "`count_outcomes` takes predictions, not scores. Is the threshold applied first?",
+                lambda y, s, cuts: count_rows(y, s, np.ones(len(cuts)), np.equal)),
         Mistake("thresholded its own predictions",
                 "From the second row on, your function cuts its last predictions, not the scores.",
                 "Does the loop store the predictions under the name `scores`?",
-                lambda y, s, cuts: _recut(y, s, cuts)),
+                _recut),
     ],
 )  # fmt: skip
-
-
-def _recut(y_true: np.ndarray, scores: np.ndarray, thresholds: np.ndarray) -> list[np.ndarray]:
-    rows = []
-    for threshold in thresholds:
-        rows.append(count_rows(y_true, scores, [threshold])[0])
-        scores = (scores >= threshold).astype(int)
-    return rows

@@ -131,6 +131,7 @@ WRONG = {
     ],
     "cohen_kappa": [
         ("0.5", _kappa("1 / 2")),
+        ("0.62", _kappa("0.2 * 0.3 + 0.8 * 0.7")),
         ("majority baseline", _kappa("majority_baseline_accuracy(y_true)")),
         ("number of cases", _kappa(f"{_LUCKY} / n")),
         ("products of counts", _kappa(f"{_LUCKY} / n * n")),
@@ -179,6 +180,6 @@ def quoted():
         f"about {60_000**4 / 1e18:.0f} × 10¹⁸",
         f"precision is only {low.precision:.2f}. It hardly minds the {low.fp:,} false alarms",
         f"where MCC is {tried[2].mcc:.2f}",
-        f"stays at {no_tn.f1:.2f}, while MCC falls from {start.mcc:.2f} to {no_tn.mcc:.2f}",
+        f"stays at {no_tn.f1:.2f}, while MCC falls from {start.mcc:.2f} to −{-no_tn.mcc:.2f}",
         f"an F1 of {Counts(95, 5, 0, 0).f1:.2f}",
     ]

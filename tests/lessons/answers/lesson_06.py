@@ -109,6 +109,7 @@ WRONG = {
         ("taken off twice", _counts(tn="m.sum() - m.sum(0) - m.sum(1)")),
         ("diagonal cell included", _counts(fp="m.sum(0)", fn="m.sum(1)")),
         ("number of classes", _counts(tn="len(m) - (tp + fp + fn)")),
+        ("`sum(matrix)`", _counts(tn="sum(m) - tp - fp - fn")),
         ("plain lists", _counts(m="m")),
     ],
     "per_class_scores": [
@@ -129,6 +130,7 @@ WRONG = {
         ("largest label", _loop("macro_f1", "np.mean(F)", "range(max(max(t), max(p)) + 1)")),
     ],
     "weighted_f1": [
+        ("class's TP", _scores("weighted_f1", "sum(F * np.diag(class_matrix(t, p))) / len(t)")),
         ("is predicted", _scores("weighted_f1", "F @ class_matrix(t, p).sum(0) / len(t)")),
         ("number of classes", _loop("weighted_f1", "np.mean(np.array(F) * N / len(t))")),
         (

@@ -145,6 +145,8 @@ WRONG = {
         ("equals the threshold", "def apply_threshold(s, t): return [int(x > t) for x in s]"),
         ("cuts at 0.5", "def apply_threshold(s, t): return np.where(np.array(s) >= 0.5, 1, 0)"),
         ("plain lists", "def apply_threshold(s, t): return (s >= t).astype(int)"),
+        ("no 0s", "def apply_threshold(s, t): return [1 for x in s if x >= t]"),
+        ("first score", "def apply_threshold(s, t):\n for x in s: return 1 if x >= t else 0"),
         ("scores that reach", "def apply_threshold(s, t): return [x for x in s if x >= t]"),
         (
             "above 1",
@@ -163,6 +165,7 @@ WRONG = {
             )
             + ")",
         ),
+        ("no score below 1", _rows("count_outcomes(y, s)")),
         ("counts at 0.5", _rows("count_outcomes(y, apply_threshold(s, 0.5))")),
     ],
     "best_f1_threshold": [
@@ -178,6 +181,8 @@ WRONG = {
     "threshold_for_recall": [
         ("lowest score", _recall("tp / (tp + fn) >= target", "np.unique(s)")),
         ("equals the target", _recall("tp / (tp + fn) > target")),
+        ("last entry", _recall("tp / (tp + fn) >= target", "s[::-1]")),
+        ("first entry", _recall("tp / (tp + fn) >= target", "s")),
         ("holds precision", _recall("tp / (tp + fp) >= target")),
         ("only if its recall equals", _recall("tp / (tp + fn) == target")),
         ("recall that is reached", _recall("tp / (tp + fn) >= target", result="tp / (tp + fn)")),
@@ -213,13 +218,14 @@ def quoted():
     return [
         f"misses {half.fn} of {half.tp + half.fn} cancers",
         f"scores of {sum(half)} real tumours",
-        f"{sweep.f1[best]:.2f} near a threshold of {cuts[best]:.2f}, against {half.f1:.2f} at 0.5",
+        f"{sweep.f1[best]:.2f} near a threshold of {cuts[best]:.2f}, against {half.f1:.3f} at 0.5",
         f"about {cuts[enough]:.2f}, with {sweep.fp[enough]} false alarms",
         f"where there were {half.fp}",
         f"the cost is {half.cost(1, 5):.0f}. At {cuts[cheap]} it is {sweep.cost(1, 5)[cheap]:.0f}",
         f"fall from {half.fn} to {sweep.fn[cheap]}",
+        f"rise from {half.fp} to {sweep.fp[cheap]}",
         f"scores {len(spam.y_true):,} real emails",
-        f"about {spam_cuts[strict]:.2f}, where {1 - mail.recall[strict]:.0%} of the spam",
+        f"about {spam_cuts[strict]:.3f}, where {1 - mail.recall[strict]:.0%} of the spam",
         f"the cheapest is about {spam_cuts[mail.cost(1, 1).argmin()]:.2f}",
         *(
             f"| {cut} | {six.tp[i]} | {six.fp[i]} | {six.fn[i]} "
