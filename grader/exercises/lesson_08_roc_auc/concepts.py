@@ -1,12 +1,10 @@
 """What an AUC does and does not say."""
 
-import math
-from typing import Any
-
 import numpy as np
 
 from grader.exercises import Finding, Question, choice, number
-from grader.exercises.lesson_08_roc_auc.areas import roc_auc
+from grader.exercises.lesson_08_roc_auc.pairs import roc_auc
+from grader.exercises.scored import both_classes, on_labels_and_scores
 
 MEANING = choice(
     "auc_in_words",
@@ -54,26 +52,15 @@ SEPARATED = number(
 )
 
 
-def _below_half(value: Any) -> Finding | None:
-    is_pair = isinstance(value, list) and [type(part) for part in value] == [list, list]
-    if not (
-        is_pair
-        and len(value[0]) == len(value[1])
-        and all(label in (0, 1) for label in value[0])
-        and all(isinstance(score, int | float) and math.isfinite(score) for score in value[1])
-    ):
-        return Finding(
-            "gave no labels and scores",
-            "Your answer is not a list of 0/1 labels and an equally long list of scores.",
-            "It should look like `([1, 0, 0], [0.9, 0.2, 0.4])`.",
-        )
-    if len(set(value[0])) < 2:
+@on_labels_and_scores
+def _below_half(y_true: np.ndarray, scores: np.ndarray) -> Finding | None:
+    if not both_classes(y_true):
         return Finding(
             "left out a class",
             "Your labels do not include both classes, so there is no pair and no AUC.",
             "You need at least one positive and one negative.",
         )
-    area = roc_auc(*map(np.array, value))
+    area = roc_auc(y_true, scores)
     if area >= 0.5:
         return Finding(
             "did not get below 0.5",

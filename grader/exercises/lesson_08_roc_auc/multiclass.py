@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
-from grader.exercises.lesson_08_roc_auc.areas import roc_auc
-from grader.exercises.lesson_08_roc_auc.curve import roc_points, trapezoid_area
+from grader.exercises.lesson_08_roc_auc.curve import roc_points
+from grader.exercises.lesson_08_roc_auc.pairs import roc_auc
+from grader.exercises.lesson_08_roc_auc.trapezoids import trapezoid_area
+from grader.exercises.scored import cut_at_half
 
 
 def _tables(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -19,6 +21,9 @@ def _tables(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]
         ([2, 0, 1], [[0.5, 0.1, 0.4], [0.7, 0.2, 0.1], [0.4, 0.3, 0.3]]),
         ([0, 1, 2], [[0.5, 0.3, 0.2], [0.5, 0.3, 0.2], [0.2, 0.2, 0.6]]),
         ([0, 1, 2], [[0.1, 0.5, 0.4], [0.6, 0.1, 0.3], [0.5, 0.3, 0.2]]),
+        # Only in a square table can a row be taken for a column without a crash.
+        ([1, 2, 0], [[0.2, 0.7, 0.1], [0.5, 0.1, 0.4], [0.3, 0.2, 0.5]]),
+        ([2, 1, 0], [[0.3, 0.1, 0.6], [0.1, 0.2, 0.7], [0.4, 0.5, 0.1]]),
         ([1, 0, 2, 1], [[-1, 2, 0.5], [3, 4, -2], [5, -3, 1], [0, 1, 6]]),
     ]:
         yield np.array(labels), np.array(rows)
@@ -114,18 +119,7 @@ ROC_AUC_OVR = Exercise(
             _AS_GIVEN,
             lambda y, m: roc_auc_ovr(y, np.eye(m.shape[1])[m.argmax(axis=1)]),
         ),
-        Mistake(
-            "turned the scores into labels",
-            "Your function looks only at whether each score is at least 0.5.",
-            _AS_GIVEN,
-            lambda y, m: roc_auc_ovr(y, m >= 0.5),
-        ),
-        Mistake(
-            "turned the scores into labels",
-            "Your function looks only at whether each score is above 0.5.",
-            _AS_GIVEN,
-            lambda y, m: roc_auc_ovr(y, m > 0.5),
-        ),
+        *cut_at_half(roc_auc_ovr, _AS_GIVEN),
         Mistake(
             "rescaled the rows",
             "Your function divides each row by its sum, which can change the order in a column.",

@@ -6,13 +6,8 @@ from typing import Any
 import numpy as np
 
 from grader.exercises import Exercise, Mistake
-from grader.exercises.lesson_09_pr_curves.curve import (
-    TRAITS,
-    has_positive,
-    pr_points,
-    ranking_cases,
-    tie_breaks,
-)
+from grader.exercises.lesson_09_pr_curves.curve import TRAITS, has_positive, pr_cases, pr_points
+from grader.exercises.scored import cut_at_half, labels_left_behind, tie_breaks
 
 
 def _on_steps(formula: Callable[..., Any]) -> Callable[..., Any]:
@@ -37,7 +32,7 @@ _AS_IT_IS = "Some benchmarks do that, but this exercise takes each precision as 
 AVERAGE_PRECISION = Exercise(
     "average_precision",
     average_precision,
-    ranking_cases,
+    pr_cases,
     binary=True,
     valid=has_positive,
     traits=TRAITS,
@@ -128,6 +123,24 @@ AVERAGE_PRECISION = Exercise(
             _on_steps(lambda p, r, gain: r @ p),
         ),
         Mistake(
+            "left out the brackets",
+            "Your function multiplies the recall before by the precision, and only then subtracts.",
+            "Python multiplies before it subtracts. What keeps a step's width together?",
+            _on_steps(lambda p, r, gain: np.sum(r - (r - gain) * p)),
+        ),
+        Mistake(
+            "kept only the last step",
+            "Your function returns the area of the last step alone.",
+            "Does your total grow each time round the loop, or is it replaced?",
+            _on_steps(lambda p, r, gain: gain[-1] * p[-1]),
+        ),
+        Mistake(
+            "stopped after one step",
+            "Your function returns the area of the first step alone.",
+            "Is your `return` inside the loop?",
+            _on_steps(lambda p, r, gain: gain[0] * p[0]),
+        ),
+        Mistake(
             "swapped precision and recall",
             "Your function multiplies each change in precision by the recall.",
             "Recall gives the widths. In which order does `pr_points` return the two?",
@@ -173,17 +186,7 @@ AVERAGE_PRECISION = Exercise(
             "A high score means positive, but NumPy sorts from low to high.",
             lambda y, s: average_precision(y, -s),
         ),
-        Mistake(
-            "parted the labels from their scores",
-            "Your function ranks the labels in the order given, whatever their scores are.",
-            "If you sort the scores, the labels must move with them.",
-            lambda y, s: average_precision(y, np.sort(s)[::-1]),
-        ),
-        Mistake(
-            "turned the scores into labels",
-            "Your function looks only at whether each score is at least 0.5.",
-            "Average precision looks at every threshold. Use the scores as they are.",
-            lambda y, s: average_precision(y, (s >= 0.5).astype(int)),
-        ),
+        labels_left_behind(average_precision),
+        *cut_at_half(average_precision, "AP looks at every threshold. Use the scores as they are."),
     ],
 )

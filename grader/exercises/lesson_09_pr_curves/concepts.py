@@ -1,12 +1,10 @@
 """How to read a precision-recall curve and its area."""
 
-import math
-from typing import Any
-
 import numpy as np
 
 from grader.exercises import Finding, Question, choice, number
 from grader.exercises.lesson_09_pr_curves.area import average_precision, sloping_area
+from grader.exercises.scored import on_labels_and_scores
 
 JAGGED = choice(
     "pr_curve_next_step",
@@ -56,26 +54,14 @@ TWO_CLINICS = choice(
 )
 
 
-def _inflated(value: Any) -> Finding | None:
-    is_pair = isinstance(value, list) and [type(part) for part in value] == [list, list]
-    if not (
-        is_pair
-        and len(value[0]) == len(value[1])
-        and all(label in (0, 1) for label in value[0])
-        and all(isinstance(score, int | float) and math.isfinite(score) for score in value[1])
-    ):
-        return Finding(
-            "gave no labels and scores",
-            "Your answer is not a list of 0/1 labels and an equally long list of scores.",
-            "It should look like `([1, 0, 0], [0.9, 0.2, 0.4])`.",
-        )
-    if not any(value[0]):
+@on_labels_and_scores
+def _inflated(y_true: np.ndarray, scores: np.ndarray) -> Finding | None:
+    if not y_true.any():
         return Finding(
             "gave no positive",
             "Your labels have no positive, so there is no recall to gain and no curve.",
             "Include at least one 1.",
         )
-    y_true, scores = np.array(value[0], dtype=int), np.array(value[1], dtype=float)
     claimed, real = sloping_area(y_true, scores), average_precision(y_true, scores)
     if claimed - real < 0.3 - 1e-9:
         return Finding(

@@ -6,8 +6,8 @@ import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
 from grader.exercises.binary import divide
-from grader.exercises.lesson_09_pr_curves.curve import TRAITS, tie_breaks
-from grader.exercises.scored import score_cases
+from grader.exercises.lesson_09_pr_curves.curve import TRAITS
+from grader.exercises.scored import score_cases, tie_breaks
 
 
 def _top(scores: np.ndarray, k: int) -> np.ndarray:

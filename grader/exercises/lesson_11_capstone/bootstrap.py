@@ -88,7 +88,7 @@ _REUSED = Finding(
     "used one resample",
     "Your interval comes from a single resample.",
     "Each round needs a new draw. Is the generator made or seeded inside the loop, the draw "
-    "outside it, or the `return` inside it?",
+    "or the `append` outside it, or the `return` inside it?",
 )
 _NOT_RESAMPLED = Finding(
     "measured the original data",

@@ -16,6 +16,7 @@ from reference_impl import (
 
 ALLOWANCE = 1.25  # times what the plain method pays on the new cases
 _GIVEN, _NEW = 160, 2400
+_BY_COST = "Compare the models by cost, each at its own cheapest threshold."
 
 Scores = dict[str, np.ndarray]
 
@@ -136,7 +137,14 @@ def _judge(value: Any, case: Case) -> Finding | None:
         return Finding(
             "chose a costly model",
             f"{says}, and no threshold brings that model within it.",
-            "Compare the models by cost, each at its own cheapest threshold.",
+            f"{_BY_COST} Is the name that you return the one that you saved with the best cost?",
+        )
+    if 1 < threshold < np.inf:
+        return Finding(
+            "gave a threshold above every score",
+            f"Your threshold is {threshold:.4g}, but none of these scores is above 1.",
+            "Is that number a cost, or a position in your list of candidates? "
+            "Return the threshold itself.",
         )
     side = "higher" if thresholds[paid.argmin()] > threshold else "lower"
     return Finding(
@@ -156,12 +164,21 @@ def _strictly_above(y_true: np.ndarray, scores: Scores, *costs: float) -> tuple[
     return name, round(threshold, 6)
 
 
+def _last_candidate(candidates: Callable[[np.ndarray], np.ndarray], which: str) -> Mistake:
+    return Mistake(
+        "kept the last candidate",
+        f"Your function always returns the last model, with {which} as the threshold.",
+        "Is the lowest cost updated when you find a lower one? "
+        "Do you return the saved choice, or the variables of your loops?",
+        lambda y, scores, *_: (list(scores)[-1], candidates([*scores.values()][-1])[-1]),
+    )
+
+
 def _by_formula(y_true: np.ndarray, scores: Scores, cost_fp: float, cost_fn: float) -> Any:
     threshold = np.array([cost_fp / (cost_fp + cost_fn)])
     return Choice(candidates=lambda _: threshold)(y_true, scores, cost_fp, cost_fn)
 
 
-_BY_COST = "Compare the models by cost, each at its own cheapest threshold."
 _USE_COSTS = "The two kinds of mistake have prices. Use them."
 _AVERAGE = "That sums up every threshold, and you will use only one. " + _BY_COST
 
@@ -191,6 +208,19 @@ CHOOSE_OPERATING_POINT = Exercise(
                 "Your function charges `cost_fn` for a false alarm and `cost_fp` for a miss.",
                 "Check the order of the costs, and of the labels and the predictions.",
                 Choice(lambda counts, cost_fp, cost_fn: counts.cost(cost_fn, cost_fp))),
+        Mistake("used the lesson's prices",
+                "Your function chooses as if a false alarm always cost 10 and a miss 200.",
+                "The prices are arguments, and change from call to call.",
+                Choice(lambda counts, *_: counts.cost(10, 200))),
+        _last_candidate(_all_candidates, "`np.inf`"),
+        _last_candidate(np.unique, "its highest score"),
+        Mistake("returned the last model's name",
+                "Your function returns the best threshold of all with the last model's name.",
+                "After a loop, its variable holds the last item. Save the name with the threshold.",
+                lambda y, scores, *costs: (list(scores)[-1], Choice()(y, scores, *costs)[1])),
+        Mistake("returned the cost", "Your function returns the lowest cost, not its threshold.",
+                "Keep both while you search, and return the threshold.",
+                lambda *args: Choice().ranked(*args)[0][1::-1]),
         Mistake("tried only the first model", "Your function always chooses the first model.",
                 "Is your `return` inside the loop over models?",
                 Choice(models=lambda _, scores: list(scores)[:1])),

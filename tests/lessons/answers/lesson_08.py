@@ -130,6 +130,14 @@ WRONG = {
         ("rates first", _SWEEP.replace("return fpr, tpr", "return tpr, fpr")),
         ("flags that are wrong", _SWEEP.replace("(fp + tn)", "(fp + tp)")),
         ("pair for each", _SWEEP.replace("return fpr, tpr", "return list(zip(fpr, tpr))")),
+        ("jumbled", _SWEEP.replace("sorted(set(scores), reverse=True)", "set(scores)")),
+        ("equal each threshold", _SWEEP.replace(">=", "==")),
+        (
+            "FN where the rates need FP",
+            _SWEEP.replace("tp, fp, fn, tn", "tp, fn, fp, tn")
+            .replace("(fp + tn)", "max(fp + tn, 1)")
+            .replace("(tp + fn)", "max(tp + fn, 1)"),
+        ),
         ("tiny amount", _SWEEP.replace("tp + fn", "tp + fn + 1e-9")),
     ],
     "trapezoid_area": [
@@ -165,6 +173,12 @@ def roc_auc(y_true, scores):
         ("1 minus the AUC", _GAME.replace("p > n", "p < n")),
         ("number of cases", _GAME.replace("len(pos) * len(neg)", "len(pos) + len(neg)")),
         ("then multiplies", _GAME.replace("(len(pos) * len(neg))", "len(pos) * len(neg)")),
+        ("every pair that", _GAME.replace("elif p == n", "else")),
+        ("last positive", _GAME.replace("for p in pos:", "for p in pos:\n        won = 0")),
+        (
+            "second against the second",
+            _GAME.replace("p in pos", "p, n in zip(pos, neg)").replace("in neg", "in [n]"),
+        ),
         ("one and a half", _GAME.replace("p > n", "p >= n").replace("elif", "if")),
         ("very close", _GAME.replace("p == n", "np.isclose(p, n)")),
     ],
@@ -174,6 +188,7 @@ def roc_auc(y_true, scores):
         ("last class", _EACH_CLASS.replace("np.unique(y)", "range(y.max())")),
         ("1 minus", _EACH_CLASS.replace("y == c", "y != c")),
         ("which class has the highest", _EACH_CLASS.replace("m[:, c]", "m.argmax(1) == c")),
+        ("takes row `k`", _EACH_CLASS.replace("m[:, c]", "m[c]")),
         ("class 1 as positive", _EACH_CLASS.replace("(y == c).astype(int)", "y")),
         ("plain lists", _EACH_CLASS.replace("np.array(score_matrix)", "score_matrix")),
     ],
@@ -213,6 +228,7 @@ def quoted():
         f"costs {walk.fp[walk.fn == 0].min()} false alarms",
         f"shows {100 * builder.area:.0f} of the 100",
         f"The total is {9 * six:g}/9, or {six:.2f}",
+        f"A few emails score exactly {spam.scores.max():g}",
         f"rated {len(ratings)} scans",
         f"The AUC is {roc_auc_score(abnormal, ratings):.3f}",
         f"report {(ratings[abnormal, None] > ratings[~abnormal]).mean():.3f}",

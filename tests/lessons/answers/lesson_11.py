@@ -101,6 +101,17 @@ WRONG = {
         ("not both 1/3", _bootstrap(value="np.mean(y[rows] == p[rows])")),
     ],
     "choose_operating_point": [
+        ("always cost 10", _choose("total_cost(y, s >= cut, 10, 200)")),
+        (
+            "always returns the last model",
+            _choose().replace("(name, cut), cost", "(name, cut), np.inf"),
+        ),
+        ("last model's name", _choose().replace("return best", "return name, best[1]")),
+        ("lowest cost, not", _choose().replace("(name, cut)", "(name, cost)")),
+        (
+            "none of these scores is above 1",
+            _choose().replace("(name, cut)", "(name, np.searchsorted(u, cut))"),
+        ),
         ("only at 0.5", _choose(cuts="[0.5]")),
         ("best accuracy", _choose("np.sum(y != (s >= cut))")),
         ("best F1", _choose("-np.sum(y * (s >= cut)) / (y.sum() + np.sum(s >= cut))")),
@@ -154,7 +165,6 @@ def quoted():
         f"about {1000 * (c.tp + c.fp) / sum(c):.0f} members in every 1,000",
         f"just {c.fn} misses",
         f"`logistic` costs £{paid['logistic'].mean():.2f}",
-        f"was {100 * (ours - paid['logistic']).mean():.0f}p a person cheaper",
         f"remains, about {_interval(ours)}",
         f"saves £{(nobody - ours).mean():.2f} a person",
         f"with an interval of about {_interval(nobody - ours)}",
