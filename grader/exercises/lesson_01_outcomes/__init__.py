@@ -5,13 +5,13 @@ from typing import Any
 from grader.exercises import Finding, Question, choice, number
 from grader.exercises.binary import label_pair_problem
 from grader.exercises.lesson_01_outcomes.counts import (
-    COUNT_POSITIVES,
     FALSE_NEGATIVES,
     FALSE_POSITIVES,
     TRUE_NEGATIVES,
     TRUE_POSITIVES,
 )
 from grader.exercises.lesson_01_outcomes.shares import ACCURACY, ERROR_RATE
+from grader.exercises.lesson_01_outcomes.warm_up import COUNT_POSITIVES
 from reference_impl import binary_counts
 
 
@@ -82,15 +82,15 @@ EXERCISES = [
         right=0.96,
         within=0.001,
         wrong={
-            0.04: "That is its error rate: the share of parts that it gets wrong.",
+            0.04: "That is his error rate: the share of parts that he gets wrong.",
             0.5: "That is what tossing a coin would score. This inspector never says 'faulty'.",
-            0: "It finds no faulty part, but accuracy also gives credit for true negatives.",
-            480: "That is how many it gets right. Accuracy is a share.",
-            1: "It is right about every good part. What about the faulty ones?",
+            0: "He finds no faulty part, but accuracy also gives credit for true negatives.",
+            480: "That is how many he gets right. Accuracy is a share.",
+            1: "He is right about every good part. What about the faulty ones?",
         },
         hints=[
-            "It never predicts positive, so two of the four boxes are empty. Fill in the others.",
-            "It is right about every good part and wrong about every faulty one.",
+            "He never predicts positive, so two of the four boxes are empty. Fill in the others.",
+            "He is right about every good part and wrong about every faulty one.",
         ],
     ),
     Question(

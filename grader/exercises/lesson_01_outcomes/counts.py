@@ -1,12 +1,12 @@
-"""Counting the positives and each of the four outcomes."""
+"""Counting each of the four outcomes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from grader.exercises import Exercise, Mistake
-from grader.exercises.binary import label_cases, on_counts
+from grader.exercises.binary import label_cases
 from reference_impl import binary_counts
 
 # Each outcome's truth, prediction and name.
@@ -18,53 +18,6 @@ OUTCOMES = {
 }
 _BRACKETS = "With `&`, each comparison needs its own brackets."
 LEN_COUNTS_ALL = "`len` counts every entry, `False` as well as `True`."
-
-
-def _short_labels(rng: np.random.Generator) -> Iterator[tuple[np.ndarray]]:
-    """Nothing long enough to overflow: the first exercise holds no traps."""
-    for labels in [[1], [0], [1, 1], [0, 0], [1, 0, 1], [0, 1, 0], [1, 1, 1], [0, 1, 1, 1, 0]]:
-        yield (np.array(labels),)
-    for size in range(6, 23):
-        yield (rng.permutation(np.arange(size) < rng.integers(2, size)).astype(int),)
-
-
-COUNT_POSITIVES = Exercise(
-    "count_positives",
-    lambda y_true: int(np.sum(y_true)),
-    _short_labels,
-    binary=True,
-    hints=[
-        "Every label is 0 or 1. What do you get if you add them all up?",
-        "`np.sum(...)` adds up whatever you put in the brackets. Start the line with `return`, "
-        "four spaces in.",
-    ],
-    mistakes=[
-        Mistake(
-            "counted every case",
-            "Your function counts all the labels, the 0s as well as the 1s.",
-            "`len` says how long a list is. You want only the 1s.",
-            len,
-        ),
-        Mistake(
-            "counted the negatives",
-            "Your function counts the 0s.",
-            "A positive is a 1.",
-            lambda y_true: np.sum(y_true == 0),
-        ),
-        Mistake(
-            "did not add up",
-            "Your function returns one value for each case, not a single count.",
-            "One step is missing: turn those values into one number.",
-            lambda y_true: y_true,
-        ),
-        Mistake(
-            "never counted past 1",
-            "Your function returns 1 if there is any positive, however many there are.",
-            "Does it `return` at the first one? Does the total grow (`+=`), or is it set (`=`)?",
-            np.max,
-        ),
-    ],
-)
 
 
 def _other_outcome(box: str, other: str) -> Mistake:
@@ -87,6 +40,12 @@ def _counting_slips(box: str) -> list[Mistake]:
     def on_masks(count: Callable[[np.ndarray, np.ndarray], Any]) -> Callable[..., Any]:
         return lambda y_true, y_pred: count(y_true == truth, y_pred == prediction)
 
+    opposite = next(n for t, p, n in OUTCOMES.values() if t != truth and p != prediction)
+    never_counts = "In a loop, does the total really grow?"
+    if not right:
+        never_counts += " Have you used the same input twice?"
+    if box != "tp":
+        never_counts += " Are you adding up labels that are 0, rather than counting them?"
     same_case = "Both conditions must hold for the same case. Combine them first, then count."
     return [
         *(_other_outcome(box, other) for other in OUTCOMES if other != box),
@@ -114,7 +73,7 @@ def _counting_slips(box: str) -> list[Mistake]:
             f"Your function counts a case if its truth is {truth} or its prediction is "
             f"{prediction}, even when only one of those holds.",
             "You need both at once. `or`, `|` and `+` are satisfied by one, and so is a `not` "
-            "round a whole `and`.",
+            f"round a whole `and`. Taking the {opposite} from the total has the same effect.",
             on_masks(lambda a, b: np.sum(a | b)),
         ),
         Mistake(
@@ -145,7 +104,7 @@ def _counting_slips(box: str) -> list[Mistake]:
             "always returned 0",
             "Your function returns 0 whatever it is given.",
             f"Can your condition ever be true? Compare with `==`, not `is`. {_BRACKETS} "
-            "In a loop, does the total really grow?",
+            + never_counts,
             lambda y_true, y_pred: 0,
         ),
         Mistake(
@@ -207,12 +166,37 @@ def _count_exercise(box: str, hints: list[str], *mistakes: Mistake) -> Exercise:
     )
 
 
-def cancelled(name: str, formula: Callable[..., Any]) -> Mistake:
+def _unbracketed(box: str) -> Mistake:
+    """This crashes on all but a single case, where it gives a wrong count."""
+    truth, prediction, _ = OUTCOMES[box]
+    return Mistake(
+        "left out the brackets",
+        f"Your function behaves like `y_true == {truth} & y_pred == {prediction}`, in which "
+        f"Python works out `{truth} & y_pred` first.",
+        _BRACKETS,
+        lambda y_true, y_pred: np.sum(y_true == truth & y_pred == prediction),
+    )
+
+
+def _totals_compared(box: str, other: str) -> list[Mistake]:
+    def gap(y_true: np.ndarray, y_pred: np.ndarray) -> int:
+        counts = binary_counts(y_true, y_pred)
+        return getattr(counts, box) - getattr(counts, other)
+
+    name = f"{box} - {other}".upper()
+    return [
+        cancelled(name, gap),
+        cancelled(f"{name}, or 0 if that is negative", lambda *labels: max(gap(*labels), 0)),
+        cancelled("the gap between FP and FN", lambda *labels: abs(gap(*labels))),
+    ]
+
+
+def cancelled(name: str, faulty: Callable[..., Any]) -> Mistake:
     return Mistake(
         "let mistakes cancel",
         f"Your function returns {name}, so one kind of mistake cancels the other.",
-        "A difference of labels is +1 for one kind and -1 for the other. Compare them instead.",
-        on_counts(formula),
+        "That comes of subtracting labels, or their totals. Compare them case by case instead.",
+        faulty,
     )
 
 
@@ -231,7 +215,8 @@ FALSE_POSITIVES = _count_exercise(
         "Read the name backwards. The model said positive, and that was false.",
         "So the prediction is 1 and the truth is not. Change one comparison in `true_positives`.",
     ],
-    cancelled("FP - FN", lambda tp, fp, fn, tn: fp - fn),
+    *_totals_compared("fp", "fn"),
+    _unbracketed("fp"),
 )
 
 FALSE_NEGATIVES = _count_exercise(
@@ -240,7 +225,8 @@ FALSE_NEGATIVES = _count_exercise(
         "Read the name backwards. The model said negative, and that was false.",
         "So the prediction is 0. If that was a mistake, what is the truth?",
     ],
-    cancelled("FN - FP", lambda tp, fp, fn, tn: fn - fp),
+    *_totals_compared("fn", "fp"),
+    _unbracketed("fn"),
 )
 
 TRUE_NEGATIVES = _count_exercise(
@@ -249,6 +235,7 @@ TRUE_NEGATIVES = _count_exercise(
         "The model said negative, and it was right.",
         "The truth and the prediction are the same label. Which one?",
     ],
+    _unbracketed("tn"),
     Mistake(
         "used ~ on integers",
         "Your function adds -1 for each true negative and -2 for every other case.",

@@ -132,9 +132,9 @@ ERROR_RATE = Exercise(
     ],
     mistakes=[
         *_share_slips("fp", "fn", "wrong"),
-        cancelled("(FN - FP) / all cases", lambda *c: (c[2] - c[1]) / sum(c)),
-        cancelled("(FP - FN) / all cases", lambda *c: (c[1] - c[2]) / sum(c)),
-        cancelled("the gap between FP and FN over all cases", lambda *c: abs(c[1] - c[2]) / sum(c)),
+        cancelled("(FN - FP) / all cases", lambda t, p: np.mean(t - p)),
+        cancelled("(FP - FN) / all cases", lambda t, p: np.mean(p - t)),
+        cancelled("the gap between FP and FN over all cases", lambda t, p: abs(np.mean(t - p))),
         Mistake(
             "subtracted from 100",
             "Your function returns 100 minus the accuracy.",

@@ -4,8 +4,9 @@ from typing import Any
 
 from grader.exercises import Finding, Question, choice, number
 from grader.exercises.binary import label_pair_problem
+from grader.exercises.lesson_02_confusion_matrix.commonest_mistake import MOST_CONFUSED_PAIR
 from grader.exercises.lesson_02_confusion_matrix.many_classes import CONFUSION_MATRIX
-from grader.exercises.lesson_02_confusion_matrix.reading import MOST_CONFUSED_PAIR, NORMALIZE_ROWS
+from grader.exercises.lesson_02_confusion_matrix.shares import NORMALIZE_ROWS
 from grader.exercises.lesson_02_confusion_matrix.two_classes import BINARY_CONFUSION_MATRIX
 
 

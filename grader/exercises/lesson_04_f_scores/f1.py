@@ -6,12 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
-from grader.exercises.binary import (
-    divide,
-    label_cases,
-    on_counts,
-    zero_over_zero,
-)
+from grader.exercises.binary import divide, label_cases, on_counts, zero_over_zero
 from grader.exercises.lesson_04_f_scores.harmonic import BRACKETS, harmonic_mean
 from reference_impl import binary_counts
 

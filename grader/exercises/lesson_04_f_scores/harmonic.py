@@ -5,9 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
-from grader.exercises.binary import (
-    divide,
-)
+from grader.exercises.binary import divide
 
 BRACKETS = "Python divides before it adds. What keeps a denominator together?"
 
@@ -104,6 +102,13 @@ HARMONIC_MEAN = Exercise(
             "Your function returns the smaller of the two numbers.",
             "The harmonic mean leans towards the smaller one, but the larger still counts.",
             lambda a, b: min(a, b),
+        ),
+        Mistake(
+            "always returned 0",
+            "Your function returns 0 whatever it is given.",
+            "Look at the test that guards against zero. `a or b == 0` means `a or (b == 0)`: "
+            "each number needs its own comparison.",
+            lambda a, b: 0.0,
         ),
         Mistake(
             "skipped a zero",

@@ -88,6 +88,7 @@ WRONG = {
         ("however many", _loop("true_positives", "t and p", step="n =+ 1")),
     ],
     "false_positives": [
+        ("`0 & y_pred` first", _on_arrays("false_positives", "np.sum(t == 0 & p == 1)")),
         ("the false negatives", _loop("false_positives", "t == 1 and p == 0")),
         ("every wrong prediction", _loop("false_positives", "t != p")),
         ("0 whatever", _loop("false_positives", "t == 0 & p == 1")),
@@ -96,6 +97,8 @@ WRONG = {
         ("`False` and `True`", _on_arrays("false_positives", "np.sum(p - t == 1)")),
     ],
     "false_negatives": [
+        ("cancels", _on_arrays("false_negatives", "max(0, t.sum() - p.sum())")),
+        ("cancels", _on_arrays("false_negatives", "abs(t.sum() - p.sum())")),
         ("the false positives", _loop("false_negatives", "t == 0 and p == 1")),
         ("the true negatives", _loop("false_negatives", "t == 1 & p == 0")),
         ("whatever the truth", _loop("false_negatives", "p == 0")),

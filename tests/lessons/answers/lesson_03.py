@@ -68,9 +68,18 @@ def _precision(body):
     )
 
 
+def _at_prevalence(found, false_alarms):
+    return f"""
+def precision_at_prevalence(se, sp, p):
+    tp, fp = {found}, {false_alarms}
+    return tp / (tp + fp) if tp + fp else 0.0
+"""
+
+
 # Each wrong answer, after words that its message must contain.
 WRONG = {
     "precision": [
+        ("by itself", _precision("return tp / tp + fp if tp else 0.0")),
         ("which is recall", _precision("return tp / (tp + fn)")),
         ("0/0", _precision("return tp / (tp + fp)")),
         ("0/0", _precision("return np.float64(tp) / (tp + fp)")),
@@ -101,6 +110,25 @@ WRONG = {
     "false_positive_rate": [
         ("1 - specificity", "def false_positive_rate(t, p): return 1 - specificity(t, p)")
     ],
+    "specificity": [
+        ("1 - recall", "def specificity(t, p): return 1 - recall(t, p)"),
+        (
+            "FP / (FP + FN)",
+            "def specificity(t, p):\n    tp, tn, fp, fn = count_outcomes(t, p)\n"
+            "    return tn / (tn + fp) if tn + fp else 0.0",
+        ),
+    ],
+    "npv": [
+        ("1 - precision", "def npv(t, p): return 1 - precision(t, p)"),
+    ],
+    "precision_at_prevalence": [
+        ("1 - specificity × (1", _at_prevalence("se * p", "1 - sp * (1 - p)")),
+        ("1 - sensitivity", _at_prevalence("p * se", "(1 - p) * (1 - se)")),
+        (
+            "whole people",
+            _at_prevalence("round(1000 * se * p)", "round(1000 * (1 - sp) * (1 - p))"),
+        ),
+    ],
 }
 
 
@@ -109,6 +137,8 @@ def quoted():
     c = binary_counts(cancer.y_true, cancer.scores >= 0.5)
     thresholds, sweep = threshold_counts(cancer.y_true, cancer.scores)
     i = np.argmax(sweep.recall >= 0.95)
+    few = binary_counts(cancer.y_true, cancer.scores >= 0.97)
+    assert few.precision == 1
     assert np.minimum(sweep.precision, sweep.recall).max() < 0.8
     assert np.isclose(precision_at_prevalence(0.9, 0.9, 0.1), 0.5)
     return [
@@ -116,7 +146,9 @@ def quoted():
         f"{c.fn} missed cancers and {c.fp} false alarms",
         f"{c.tp + c.fp} tumours, {c.tp} are malignant. That share, {c.precision:.2f}",
         f"That share, {c.recall:.2f}, is the **recall**",
-        f"about {thresholds[i]:.2f}, where precision has fallen to {sweep.precision[i]:.2f}",
+        f"about {thresholds[i]:.2f}, where precision has fallen to about {sweep.precision[i]:.1f}",
+        f"At 0.97 only {few.tp + few.fp} tumours",
+        f"precision is perfect, and recall is {few.recall:.2f}",
         f"a precision of {cancer.y_true.mean():.2f}",
         f"a precision of {precision_at_prevalence(0.9, 0.9, 0.01):.0%}",
         f"only to {precision_at_prevalence(0.99, 0.9, 0.01):.2f}",

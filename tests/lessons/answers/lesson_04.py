@@ -81,6 +81,7 @@ _f1, _fbeta = _score("f1(y_true, y_pred)"), _score("fbeta(y_true, y_pred, beta)"
 # Each wrong answer, after words that its message must contain.
 WRONG = {
     "harmonic_mean": [
+        ("0 whatever", _mean("0.0 if a or b == 0 else 2 * a * b / (a + b)")),
         ("plain mean", _mean("np.mean([a, b])")),
         ("half of", _mean("1 / (1 / a + 1 / b)")),
         ("a quarter", _mean("1 / (1 / a + 1 / b) / 2 if a and b else 0")),
@@ -137,7 +138,7 @@ def quoted():
         f"wins, by {means[0]:.2f} to {means[1]:.2f}",
         f"the real model {model.f1:.2f} and flagging everyone {everyone.f1:.2f}",
         f"now scores {2 / (2 + 1e-7):.8f}",
-        f"on {len(spam.y_true):,} real emails",
+        f"on {len(spam.y_true):,} emails",
         f"which is {Counts(3, 1, 2, 4).fbeta(2):.3f}",
         f"F1 starts at {shown(0.8, 0.4):.3f}",
         f"lifts it to {shown(0.9, 0.4):.3f}, and more recall to {shown(0.8, 0.5):.3f}",
