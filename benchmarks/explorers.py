@@ -120,7 +120,7 @@ def open_times(lab: Lab, source: str, selector: str, repeats: int = 1) -> list[f
 
 def key_times(lab: Lab, slider: Locator, selector: str, moves: int) -> list[float]:
     slider.focus()
-    keys = iter(["ArrowRight", "ArrowLeft"] * moves)
+    keys = iter(["PageUp", "PageDown"] * moves)
     return [
         timed(lab, selector, "keydown", lambda: lab.page.keyboard.press(next(keys)))
         for _ in range(moves)

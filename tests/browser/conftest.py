@@ -5,7 +5,7 @@ import pytest
 from tests.browser.lab import chromium, find_browser
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     if find_browser() is None:
         reason = "no Chromium or Chrome on PATH"

@@ -283,3 +283,10 @@ def test_saving_keeps_no_data_and_reloading_keeps_the_threshold(lab, show):
     assert path.stat().st_size < 2500
     lab.open("explorers.ipynb")
     assert shown_counts(root) == counts
+
+
+def test_an_explorer_that_has_lost_its_connection_says_so(lab, show):
+    root = show("RocBuilder(y, s)")
+    lab.evaluate("w.on_msg(w._receive, remove=True)")
+    root.get_by_role("button", name="Next").click()
+    expect(root.get_by_role("alert")).to_contain_text("run this cell again")

@@ -29,7 +29,10 @@ function matrixCell(row, column) {
     el: cell.el,
     update(frame) {
       cell.update(frame);
-      cell.el.style.setProperty("--share", `${(50 * frame.matrix[row][column]) / frame.sizes[row]}%`);
+      cell.el.style.setProperty(
+        "--share",
+        `${(50 * frame.matrix[row][column]) / frame.sizes[row]}%`,
+      );
     },
   };
 }

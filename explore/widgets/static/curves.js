@@ -156,7 +156,10 @@ export function minePanel(mine, hand) {
   return panel(
     "mine",
     `${mine.label}: yours and the reference`,
-    legend(["first", "reference"], ["second", failed.length ? "yours (× where it gave no number)" : "yours"]),
+    legend(
+      ["first", "reference"],
+      ["second", failed.length ? "yours (× where it gave no number)" : "yours"],
+    ),
     plot({
       label: `Your ${mine.label} and the reference against the threshold`,
       x: { label: "Threshold", domain: hand.domain },

@@ -41,7 +41,7 @@ function plane(move) {
       key: (frame) => frame.beta,
       draw,
     }),
-    html("div.note.centred", {}, "Drag the point. F-beta is the same all along the bold line."),
+    html("div.note.centred", {}, "Drag the point. F-beta is equal along each line."),
   );
 }
 
@@ -58,7 +58,7 @@ export function build({ stops }, move) {
         control({ label: "Recall", ...setting("recall", move) }),
         control({ label: "Beta", stops, ...setting("beta", move) }),
       ),
-      panel("values", "The two, and three ways to combine them", metricRows(METRICS)),
+      panel("values", "Three ways to combine precision and recall", metricRows(METRICS)),
     ),
   );
   return {

@@ -34,7 +34,9 @@ export function matrix(title = "Confusion matrix", content = liveCount) {
     );
   const row = (words, outcomes) =>
     group("tr", html("th", { scope: "row" }, html("span", {}, words)), ...outcomes.map(cell));
-  const columns = ["Predicted negative", "Predicted positive"].map((words) => heading("col", words));
+  const columns = ["Predicted negative", "Predicted positive"].map((words) =>
+    heading("col", words),
+  );
   const table = group(
     "table.table.two-by-two",
     html("tr", {}, html("td.corner"), ...columns),

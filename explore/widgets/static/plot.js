@@ -33,7 +33,10 @@ export function canvas(selector, attributes, draw, key = () => "") {
     el.setPointerCapture(event.pointerId);
     drag(event);
   });
-  el.addEventListener("pointermove", (event) => el.hasPointerCapture(event.pointerId) && drag(event));
+  el.addEventListener(
+    "pointermove",
+    (event) => el.hasPointerCapture(event.pointerId) && drag(event),
+  );
 
   return {
     el,

@@ -16,7 +16,9 @@ function flaggedCases() {
     },
   };
   const words = ({ realInHundred: real, ...frame }) =>
-    anyFlagged(frame) ? `About ${real} TP (circles), ${100 - real} FP (squares)` : "Nothing is flagged";
+    anyFlagged(frame)
+      ? `About ${real} TP (circles), ${100 - real} FP (squares)`
+      : "Nothing is flagged";
   const reading = live("div.note.centred", words, { "data-value": "hundred" });
   return panel("flagged-cases", "Of 100 flagged cases", hundred, reading);
 }
@@ -40,7 +42,11 @@ function precisionCurve() {
   }
   const title = "Precision against prevalence";
   const key = (frame) => frame.rarestPower;
-  return panel("falling", title, plot({ label: title, x: across, y: unitAxis("Precision"), key, draw }));
+  return panel(
+    "falling",
+    title,
+    plot({ label: title, x: across, y: unitAxis("Precision"), key, draw }),
+  );
 }
 
 function rocPoint() {
@@ -55,7 +61,8 @@ function rocPoint() {
     };
   }
   const [x, y] = ["False positive rate", "True positive rate"].map(unitAxis);
-  const reading = (frame) => `FPR ${decimal(frame.false_positive_rate)}, TPR ${decimal(frame.recall)}`;
+  const reading = (frame) =>
+    `FPR ${decimal(frame.false_positive_rate)}, TPR ${decimal(frame.recall)}`;
   return panel(
     "roc",
     "The test in ROC space",

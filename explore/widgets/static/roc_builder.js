@@ -149,7 +149,11 @@ export function build(scene, move) {
       slider({ label: "Step", max: steps, step: 1, read: (frame) => frame.step, write: go }),
       live("span.story", story, { "data-value": "story" }),
     ),
-    panel("cases", "Highest score first: circles are positives, squares negatives", ranking(cases, write, go)),
+    panel(
+      "cases",
+      "Highest score first: circles are positives, squares negatives",
+      ranking(cases, write, go),
+    ),
     group(
       "div.row",
       panel("plane", "ROC curve", pairGrid(scene, write)),
@@ -167,6 +171,7 @@ export function build(scene, move) {
       if (settled) step = frame.step;
       page.update(frame, settled);
     },
-    describe: (frame) => `${story(frame)} ${describeMetrics(METRICS, frame)}, area ${decimal(frame.area)}`,
+    describe: (frame) =>
+      `${story(frame)} ${describeMetrics(METRICS, frame)}, area ${decimal(frame.area)}`,
   };
 }

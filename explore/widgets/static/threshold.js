@@ -27,7 +27,9 @@ function rowForKey({ key, shiftKey }, now, rows, roundRows) {
   if (key === "End") return rows.at(-1);
   const steps = KEY_STEPS[key];
   if (!steps) return null;
-  const choices = shiftKey ? rows.filter(({ tp, fp }) => tp !== now.tp || fp !== now.fp) : roundRows;
+  const choices = shiftKey
+    ? rows.filter(({ tp, fp }) => tp !== now.tp || fp !== now.fp)
+    : roundRows;
   const ahead =
     steps > 0
       ? choices.filter((row) => row.threshold > now.threshold)
@@ -91,7 +93,11 @@ export function build(scene, move) {
       "div.toolbar",
       html("span.title", { "aria-hidden": true }, "Threshold"),
       box,
-      html("span.note", {}, "Drag the line, or click it and use ← → (with Shift for finer steps)."),
+      html(
+        "span.note",
+        {},
+        "Drag the line, or click it and use ← → (with Shift, to the next change).",
+      ),
     ),
     group("div", strip, shows("scores") && caption(scene)),
     together(

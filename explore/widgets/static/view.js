@@ -15,10 +15,11 @@ export function open(model, el, { view, css, scene, frame }, build) {
 
   function flush() {
     if (!waiting) return;
-    model.send({ kind: "move", view, number: ++sent, values: waiting });
+    const values = waiting;
     waiting = null;
-    clearTimeout(impatience);
-    impatience = setTimeout(() => setText(error, NO_ANSWER), 3000);
+    // Set before sending, which throws if the kernel has gone.
+    impatience ??= setTimeout(() => setText(error, NO_ANSWER), 3000);
+    model.send({ kind: "move", view, number: ++sent, values });
   }
 
   // One move at a time is on its way, so a quick drag never builds up a queue in the kernel.
@@ -51,6 +52,7 @@ export function open(model, el, { view, css, scene, frame }, build) {
     if (message.view === view) {
       answered = message.number;
       clearTimeout(impatience);
+      impatience = null;
       if (answered === sent) flush();
     }
     const settled = answered === sent;
