@@ -1,9 +1,8 @@
-"""Time reference_impl against scikit-learn: `python -m benchmarks.reference`.
+"""Time reference_impl against scikit-learn.
 
 Times are process CPU time on simulated data, so other work on the machine matters little.
 """
 
-import argparse
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from sklearn import metrics
 from threadpoolctl import threadpool_limits
 
 import reference_impl
+from benchmarks.timing import table
 
 SIZES = (100, 1_000_000)
 CLASSES: dict[str, list[Any]] = {"int": [0, 1], "bool": [False, True], "str": ["ham", "spam"]}
@@ -47,20 +47,19 @@ class Row:
         return self.sklearn / self.ours
 
 
-def measure(sizes: Sequence[int] = SIZES, functions: Sequence[str] = ()) -> list[Row]:
-    """Time each function that both libraries have, or only those named, on each kind of input."""
+def measure() -> list[Row]:
+    """Time each function that both libraries have, on each kind of input."""
     rows = []
     with threadpool_limits(1):  # idle BLAS threads spin, which would count as CPU time
-        for samples in sizes:
+        for samples in SIZES:
             for labels, classes in CLASSES.items():
                 for container, convert in CONTAINERS.items():
                     for name, args, options in _calls(samples, classes, convert):
-                        if not functions or name in functions:
-                            ours, theirs = (
-                                _seconds(partial(getattr(library, name), *args, **options))
-                                for library in (reference_impl, metrics)
-                            )
-                            rows.append(Row(name, samples, labels, container, ours, theirs))
+                        ours, theirs = (
+                            _seconds(partial(getattr(library, name), *args, **options))
+                            for library in (reference_impl, metrics)
+                        )
+                        rows.append(Row(name, samples, labels, container, ours, theirs))
     return rows
 
 
@@ -70,9 +69,8 @@ def as_markdown(rows: Sequence[Row]) -> str:
     ratios: dict[tuple[str, int], list[str]] = {}
     for row in rows:
         ratios.setdefault((row.function, row.samples), []).append(f"{row.ratio:.1f}x")
-    lines = [["Function", "Samples", *columns], ["---", *["---:"] * (len(columns) + 1)]]
-    lines += [[f"`{name}`", f"{samples:,}", *cells] for (name, samples), cells in ratios.items()]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    lines = [[f"`{name}`", f"{samples:,}", *cells] for (name, samples), cells in ratios.items()]
+    return table(["Function", "Samples", *columns], lines)
 
 
 def _calls(
@@ -116,17 +114,5 @@ def _seconds(call: Callable[[], Any]) -> float:
     return min(batches)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("functions", nargs="*", help="time only these functions")
-    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES, help="numbers of samples")
-    options = parser.parse_args()
-    rows = measure(options.sizes, options.functions)
-    if not rows:
-        parser.error("Name functions that scikit-learn has too, such as f1_score.")
-    print("scikit-learn's CPU time divided by reference_impl's. Higher is better.\n")
-    print(as_markdown(rows))
-
-
-if __name__ == "__main__":
-    main()
+def report() -> Iterator[str]:
+    yield as_markdown(measure())

@@ -36,6 +36,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:  # click ends quietly
+            raise
         except (UserError, OSError) as error:
             raise click.ClickException(_printable(str(error))) from None
 

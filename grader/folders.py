@@ -22,6 +22,17 @@ def lessons_in(folder: Path) -> list[str]:
     return sorted(p.parent.name for p in folder.glob("*/*.ipynb") if p.stem == p.parent.name)
 
 
+def files_beside(notebook: Path) -> dict[str, Path]:
+    """Data and modules in a lesson's own folder, by their path within it."""
+    folder = notebook.parent
+    found = {p.relative_to(folder).as_posix(): p for p in sorted(folder.rglob("*")) if p.is_file()}
+    return {
+        name: path
+        for name, path in found.items()
+        if path.suffix not in (".ipynb", ".pyc") and "/." not in f"/{name}"
+    }
+
+
 def pick_lesson(wanted: str, lessons: list[str]) -> str:
     """The one lesson that `wanted` means: `3`, `03`, `03_precision_recall` or a path to it."""
     text = Path(wanted).stem.lower()

@@ -83,6 +83,13 @@ class Cell:
     def has_other_tests(self) -> bool:
         return not self.statements or not all(map(_as_check, self.statements))
 
+    @property
+    def has_buried_check(self) -> bool:
+        """A `check` inside other code, which a judge in another process would never see."""
+        nodes = (n for s in self.statements if not _as_check(s) for n in ast.walk(s))
+        calls = (ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call))
+        return not {"check", "grader.check"}.isdisjoint(calls)
+
     @cached_property
     def defines(self) -> frozenset[str]:
         """The names that the cell binds in the notebook."""

@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from grader.checking.calling import Outcome, OutOfTime, as_outcome, call_all, functions_used
+from grader.checking.edits import edited_function, list_edits
 
 StandIns = Mapping[str, Callable[..., Any]]
 
@@ -22,24 +23,34 @@ class Look:
     uses: list[str]  # the student's other functions that it mentions
 
 
-def look_at(value: Any) -> Look:
-    return Look(as_outcome(value), callable(value), functions_used(value))
-
-
 class Answer(Protocol):
+    patience: ClassVar[float]  # seconds of diagnosis after which to stop looking for a slip
+
     def look(self) -> Look: ...
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
         """One outcome an input, unless a call had to be stopped: then that one comes last."""
+
+    def edits(self) -> list[tuple[str, str]]:
+        """The kind and the place of each small change that can be tried on it."""
+
+    def edited(self, index: int) -> "Answer": ...
 
 
 @dataclass(frozen=True)
 class LocalAnswer:
     value: Any
     seconds: float = 4.0  # of processor time, for one call
+    patience: ClassVar[float] = 0.18
+
+    def edits(self) -> list[tuple[str, str]]:
+        return list_edits(self.value)
+
+    def edited(self, index: int) -> "LocalAnswer":
+        return LocalAnswer(edited_function(self.value, index), seconds=0.3)
 
     def look(self) -> Look:
-        return look_at(self.value)
+        return Look(as_outcome(self.value), callable(self.value), functions_used(self.value))
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
         with _watchdog(self.seconds) as starting:

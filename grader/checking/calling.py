@@ -96,12 +96,13 @@ def call_all(
 def _call(answer: Callable[..., Any], args: Sequence[Any], capture: Capture) -> Outcome:
     args = [trusted(arg) if callable(arg) else arg for arg in args]
     before = [_fingerprint(arg) for arg in args]
-    libraries: list[str] = []
+    modules: set[str] = set()
 
     def watch(frame: FrameType, event: str, arg: Any) -> None:
         module = frame.f_globals.get("__name__")
-        if type(module) is str and module.startswith(LIBRARIES) and not _importing(frame):
-            libraries.append(module)
+        is_new = type(module) is str and module.startswith(LIBRARIES) and module not in modules
+        if is_new and not _importing(frame):
+            modules.add(str(module))
 
     previous = sys.gettrace(), threading.gettrace()
     if not any(isinstance(arg, np.ndarray | list) and len(arg) > _WATCHED_ROWS for arg in args):
@@ -117,7 +118,7 @@ def _call(answer: Callable[..., Any], args: Sequence[Any], capture: Capture) -> 
         sys.settrace(previous[0])
         threading.settrace(previous[1])
     changed = next((i for i, arg in enumerate(args) if _fingerprint(arg) != before[i]), -1)
-    used = [name for name in LIBRARIES if libraries and any(m.startswith(name) for m in libraries)]
+    used = [name for name in LIBRARIES if modules and any(m.startswith(name) for m in modules)]
     return as_outcome(value, capture.take(), changed, used[0] if used else "")
 
 

@@ -1,16 +1,19 @@
 """Turns failed trials into one message: the cause if it is known, or else what can be seen."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from grader.checking import crashes
+from grader.checking.answer import Answer, StandIns
 from grader.checking.calling import Outcome
 from grader.checking.example import draw, show
 from grader.checking.matching import ROUGHLY, find_match, is_undefined
-from grader.checking.plain import describe, is_number, same, shape
+from grader.checking.plain import describe, is_number, is_object, same, shape
+from grader.checking.repair import find_slip
 from grader.checking.result import Result, Status
-from grader.checking.shrink import Attempt, shrink
-from grader.checking.suite import BOOLEANS, BYTES, LISTS, Trial
+from grader.checking.shrink import shrink
+from grader.checking.suite import BOOLEANS, BYTES, LISTS, Attempt, Suite, Trial
 from grader.exercises import Exercise, Finding, Trait
 from grader.exercises.binary import on_counts
 
@@ -20,7 +23,7 @@ _FORM_FINDINGS = {
     LISTS: Finding(
         "did not handle lists",
         "Your function is right on NumPy arrays, but not on plain lists.",
-        "Operators treat a list as one thing: `[1, 0] == 1` is a single `False`. "
+        "A list does not compare, add or index as an array does: `[1, 0] == 1` is just `False`. "
         "`np.asarray` turns a list into an array.",
     ),
     BOOLEANS: Finding(
@@ -44,17 +47,33 @@ _EMPTY_BOXES = [
     )
     for index, box in enumerate(["TP", "FP", "FN", "TN"])
 ]
-_MORE = "Once that is fixed, check again: some inputs go wrong in another way too."
+# Findings that say what went wrong but not why, whose nudges are only guesses.
+_SYMPTOMS = (
+    "", "returned a constant", "returned nan or inf", "returned the wrong kind of value",
+    "divided by zero", "indexed past the end", "combined arrays of different shapes",
+)  # fmt: skip
+_MORE = "Check again once that is fixed: on some special inputs it behaves differently."
 
 
 def diagnose(
-    exercise: Exercise, attempts: Sequence[Attempt], run: Run, others: Sequence[Exercise]
+    exercise: Exercise,
+    attempts: Sequence[Attempt],
+    answer: Answer,
+    stand_ins: StandIns,
+    others: Sequence[Exercise],
 ) -> Result:
+    def run(trials: list[Trial]) -> list[Attempt]:
+        return Suite(trials).run(answer, stand_ins)
+
+    deadline = time.perf_counter() + answer.patience
     arrays = [attempt for attempt in attempts if not attempt[0].form]
     wrong = [attempt for attempt in arrays if _has_wrong_value(attempt)]
     finding = _no_real_result(arrays) if wrong else None
     match = find_match(exercise, arrays, others) if wrong and not finding else None
     failed = wrong or [attempt for attempt in attempts if not attempt[0].accepts(attempt[1])]
+    crashed = [(t, o) for t, o in failed if o.error and not is_undefined(o)]
+    if not match and len(crashed) > len(failed) / 2:  # a lucky tiny input must not hide a crash
+        failed = crashed
     first = next(
         (a for a in sorted(failed, key=_clearest) if not match or match.explains(a)), failed[0]
     )
@@ -72,7 +91,11 @@ def diagnose(
         notes += [] if match.is_whole_story else [_MORE]
     elif not wrong:
         finding = _right_on_arrays(example)
-    finding = finding or _describe(exercise, arrays, wrong, example, run)
+    elif not finding:
+        finding = _describe(exercise, arrays, wrong, example, run)
+        if slip := find_slip(answer, stand_ins, trial, [trial for trial, _ in arrays], deadline):
+            nudge = slip.nudge if finding.name in _SYMPTOMS else finding.nudge
+            finding = replace(finding, says=f"{finding.says} {slip.says}", nudge=nudge)
     if outcome.error and crashes.report(outcome) not in finding.says:
         notes.insert(0, crashes.report(outcome))
     status = Status.ERROR if outcome.error else Status.WRONG
@@ -160,19 +183,20 @@ def _describe(
         )
     if outcome.error:
         return crashes.explain(outcome)
-    if len(values) > len(attempts) / 2 and all(value == values[0] for value in values):
+    constant = len(values) > len(attempts) / 2 and all(value == values[0] for value in values)
+    if constant and not is_object(values[0]):
         return Finding(
             "returned a constant",
             f"Your function returns `{show(values[0])}` whatever it is given.",
-            "Does it use its own arguments, not variables from other cells? "
-            "Can each condition be both true and false?",
+            "Print each step. Does it use its own arguments, and can each comparison in it "
+            "come out both ways?",
         )
     if describe(outcome.value) != describe(trial.expected):
         return Finding(
             "returned the wrong kind of value",
             f"Your function returns {describe(outcome.value)}, "
             f"where the exercise asks for {describe(trial.expected)}.",
-            "Read again what the docstring says to return. Is a last step missing?",
+            "Read again what the docstring says to return, and compare it with the value shown.",
         )
     if is_undefined(outcome) and not any(is_undefined(Outcome(t.expected)) for t, _ in attempts):
         return Finding(

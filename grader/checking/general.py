@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from grader.checking.plain import is_number, leaves, shape
-from grader.checking.shrink import Attempt, keep_rows
+from grader.checking.shrink import keep_rows
+from grader.checking.suite import Attempt
 from grader.exercises import Exercise, Mistake
 from grader.exercises.model import PER_CASE
 
@@ -42,10 +43,10 @@ _CHANGED_VALUES: list[tuple[str, str, str, Callable[[np.ndarray], Any]]] = [
      "Read again which comes first.", lambda v: v[::-1]),
     ("reversed the order", "returns the right table with both rows and columns reversed",
      "Read again which comes first.", np.flip),
-    ("flattened the result", "returns the right numbers as one flat sequence",
-     "Read again what shape to return.", np.ravel),
     ("wrapped the result", "returns the right value inside an extra list or array",
      "Look for spare brackets, `keepdims` or a trailing comma.", lambda v: v[None]),
+    ("flattened the result", "returns the right numbers as one flat sequence",
+     "Read again what shape to return.", np.ravel),
     ("left off the first value", "returns the right values except the first, which is missing",
      "Read again where the result starts.", lambda v: v[..., 1:]),
     ("left off the last value", "returns the right values except the last, which is missing",
@@ -75,7 +76,9 @@ def changed_values(exercise: Exercise, attempts: Sequence[Attempt]) -> Iterator[
                 "Return the exact value. Round only when you print.",
                 lambda v, rounding=rounding: rounding(v, places),  # type: ignore[misc]
             )
-    got, right = next(((a, b) for a, b in pairs if b and a != b), (0, 1))
+    got, right = next(((a, b) for a, b in pairs if b and abs(a - b) > 1e-3), (1, 1))
+    if got == right:  # smaller differences are described as tiny, not as a factor of 1
+        return
     if got:
         yield altered(
             "was off by a constant factor",

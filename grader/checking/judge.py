@@ -10,8 +10,7 @@ from grader.checking.diagnose import diagnose
 from grader.checking.example import draw
 from grader.checking.plain import OBJECT, describe, is_object
 from grader.checking.result import Result, Status
-from grader.checking.shrink import Attempt
-from grader.checking.suite import Suite, Trial, suite_for
+from grader.checking.suite import Attempt, Suite, suite_for
 from grader.exercises import Exercise, Finding, Question
 from grader.exercises.registry import Registry
 
@@ -80,11 +79,6 @@ def _judge_value(question: Question, look: Look) -> Result:
     return Result(question.name, Status.WRONG, finding.says, finding.nudge, finding.name)
 
 
-def _run(answer: Answer, suite: Suite, stand_ins: StandIns) -> list[Attempt]:
-    outcomes = answer.call(suite.pickled, len(suite.trials), stand_ins)
-    return list(zip(suite.trials, outcomes, strict=False))
-
-
 def _delegated(attempt: Attempt) -> bool:
     trial, outcome = attempt
     allowed = ("", "sklearn.metrics") if trial.exercise.allows_sklearn else ("",)
@@ -95,7 +89,7 @@ def _first_failure(
     answer: Answer, suites: Sequence[Suite], stand_ins: StandIns
 ) -> tuple[Suite, list[Attempt]] | None:
     for suite in suites:
-        attempts = _run(answer, suite, stand_ins)
+        attempts = suite.run(answer, stand_ins)
         if not all(a[0].accepts(a[1]) and not _delegated(a) for a in attempts):
             return suite, attempts
     return None
@@ -152,7 +146,4 @@ def _explain_failure(
         nudge = "Build it from Python, NumPy and your earlier answers. Compare in another cell."
         return Result(name, Status.WRONG, says, nudge, "used a library's answer")
 
-    def run(trials: list[Trial]) -> list[Attempt]:
-        return _run(answer, Suite(trials), stand_ins)
-
-    return diagnose(exercise, attempts, run, registry.functions())
+    return diagnose(exercise, attempts, answer, stand_ins, registry.functions())

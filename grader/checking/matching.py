@@ -8,8 +8,8 @@ from grader.checking import general
 from grader.checking.calling import Outcome
 from grader.checking.formulas import formula_mistakes
 from grader.checking.plain import leaves, same
-from grader.checking.shrink import Attempt, rows_of
-from grader.checking.suite import evaluate
+from grader.checking.shrink import rows_of
+from grader.checking.suite import Attempt, evaluate
 from grader.exercises import Exercise, Mistake
 
 FEWEST_INPUTS = 6  # on fewer than this, two different causes agree too easily

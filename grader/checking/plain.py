@@ -48,7 +48,7 @@ def _convert(value: Any, room: list[int], depth: int) -> Any:
             room[0] -= array.size
             return array.astype(float).tolist() if array.itemsize > 8 else array.tolist()
         return _convert(array.tolist(), room, depth + 1)
-    return {OBJECT: type(value).__name__}
+    return {OBJECT: "function" if callable(value) else type(value).__name__}
 
 
 def is_number(value: Any) -> bool:
@@ -108,6 +108,8 @@ def shape(value: Any) -> Any:
 
 def describe(value: Any) -> str:
     """What kind of thing a value is: "a single number", "2 by 3 values"."""
+    if value == {OBJECT: "function"}:
+        return "a function that has not been called"
     if is_object(value):
         return f"an object of type `{str(value[OBJECT])[:40]}`"
     if isinstance(value, dict):

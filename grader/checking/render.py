@@ -12,7 +12,7 @@ LOOKS = {
     Status.WRONG: ("✗", "not right yet", "#D55E00"),
     Status.NOT_ATTEMPTED: ("○", "not attempted", "#888888"),
     Status.ERROR: ("!", "crashed", "#CC79A7"),
-    Status.TIMEOUT: ("…", "did not finish", "#CC79A7"),
+    Status.TIMEOUT: ("…", "did not finish", "#E69F00"),
     Status.NEEDS_MARKING: ("✎", "waiting to be marked", "#0072B2"),
     Status.MARKED: ("✎", "marked", "#0072B2"),
     Status.UNREADABLE: ("?", "unreadable", "#888888"),

@@ -5,12 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.checking.calling import Outcome
-from grader.checking.suite import Trial, make_trial
+from grader.checking.suite import Attempt, Trial, make_trial
 from grader.exercises import Case
 from grader.exercises.model import PER_CASE
 
-Attempt = tuple[Trial, Outcome]
 LONGEST = 200  # longer inputs fail because of their length, and are shown as counts
 
 

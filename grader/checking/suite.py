@@ -11,6 +11,7 @@ import cloudpickle
 import numpy as np
 
 from grader import exercises
+from grader.checking.answer import Answer, StandIns
 from grader.checking.calling import Outcome, as_outcome
 from grader.checking.plain import same, shape
 from grader.exercises import Case, Exercise
@@ -54,6 +55,9 @@ class Trial:
         return shape(value) == shape(self.expected) and not self.exercise.judge(value, self.case)
 
 
+Attempt = tuple[Trial, Outcome]
+
+
 @dataclass(frozen=True, eq=False)
 class Suite:
     trials: Sequence[Trial]
@@ -62,6 +66,10 @@ class Suite:
     def pickled(self) -> bytes:
         # Copied one by one: arrays shared between trials would spread one call's changes.
         return cloudpickle.dumps([trial.handed_over() for trial in self.trials])
+
+    def run(self, answer: Answer, stand_ins: StandIns) -> list[Attempt]:
+        outcomes = answer.call(self.pickled, len(self.trials), stand_ins)
+        return list(zip(self.trials, outcomes, strict=False))
 
 
 def _in_form(form: str, name: str, arg: Any) -> Any:

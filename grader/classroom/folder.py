@@ -52,7 +52,8 @@ class ClassFolder:
         return folders.notebook_path(self.root / "lessons", lesson)
 
     def assignment(self, lesson: str) -> Assignment:
-        return Assignment(read_lesson(self.master(lesson)), read_lesson(self.released(lesson)))
+        master, released = self.master(lesson), self.released(lesson)
+        return Assignment(read_lesson(master), read_lesson(released), folders.files_beside(master))
 
     def original(self, student: str, sha256: str) -> Path:
         return self.root / "originals" / student / f"{sha256[:20]}.ipynb"
@@ -66,7 +67,8 @@ class ClassFolder:
         return self.root / "records" / "unfinished"
 
     def lesson_digest(self, lesson: str) -> str:
-        files = [self.master(lesson), self.root / folders.SEED_FILE]
+        master = self.master(lesson)
+        files = [master, *folders.files_beside(master).values(), self.root / folders.SEED_FILE]
         return digest(
             *(p.read_bytes() for p in [*files, *sorted(self.root.glob("exercises/*.py"))])
         )

@@ -48,6 +48,7 @@ def grade(
     with open_class(class_path) as folder:
         chosen = settings.read(folder.root)
         received = receive(folder, source, roster, zone or chosen.timezone)
+        folder.unfinished.touch()
         lessons = sorted({lesson for _, lesson in received.records}.intersection(folder.lessons))
         masters.prepare(folder, lessons)
 
@@ -67,7 +68,6 @@ def grade(
         del received  # a large class's old results need not stay in memory
         private = (folder.root, source.resolve(), *([roster.resolve()] if roster else []))
         if jobs:
-            folder.unfinished.touch()
             _run(jobs, Policy(chosen.limits, private if sandbox else None), workers)
         folder.unfinished.unlink(missing_ok=True)
         return Summary(system, count, len(jobs), publish(folder))

@@ -10,13 +10,12 @@ from grader.classroom import notebooks, records
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.records import Item, Record
 from grader.classroom.settings import as_stored
-from grader.errors import GraderFault
 from grader.exercises import registry
 from grader.lessons import Cell
 from grader.running.align import Assignment, Placed, align
 from grader.running.launch import Launcher
 from grader.running.saved import read_cells
-from grader.running.verdicts import NotebookRun, run_notebook, unjudged
+from grader.running.verdicts import NotebookRun, Verdict, grader_failed, run_notebook, unjudged
 
 _ANSWER_KEPT = 20_000  # characters shown on a feedback page
 
@@ -34,16 +33,11 @@ def grade_one(job: Job, launcher: Launcher) -> None:
     content = folder.original(record.student, record.sha256).read_bytes()
     placed = align(read_cells(content), assignment)
     try:
-        broken = _broken_tests(folder, record.lesson, launcher)
         run = _run(placed, assignment, folder, launcher)
+        run.verdicts |= _broken_tests(folder, record.lesson, launcher)
     except Exception as error:
-        cause = error if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
-        broken = dict.fromkeys(
-            (cell.grade_id for cell in assignment.master.graded), f"The grader failed. {cause}"
-        )
-        run = NotebookRun()
-    for name, cause in broken.items():
-        run.verdicts[name] = unjudged(name, f"Not scored. {cause}")
+        names = (cell.grade_id for cell in assignment.master.graded)
+        run = NotebookRun({name: grader_failed(name, error) for name in names})
 
     copies = {"autograded": notebooks.autograded(placed, assignment, run)}
     if job.writes_submitted:
@@ -58,7 +52,8 @@ def grade_one(job: Job, launcher: Launcher) -> None:
             path.with_name("timestamp.txt").unlink(missing_ok=True)
     items = [_item(cell, placed, assignment, run) for cell in assignment.master.graded]
     # Written last: a notebook with an up-to-date record needs nothing more.
-    grader = "" if broken else record.grader_digest
+    try_again = any(item.is_automatic and item.points is None for item in items)
+    grader = "" if try_again else record.grader_digest
     records.save_record(folder, replace(record, items=items, grader_digest=grader))
 
 
@@ -75,19 +70,18 @@ def _run(
 
 
 @cache
-def _broken_tests(folder: ClassFolder, lesson: str, launcher: Launcher) -> dict[str, str]:
+def _broken_tests(folder: ClassFolder, lesson: str, launcher: Launcher) -> dict[str, Verdict]:
     """A test that the model answer fails is the course's fault, and must cost no student."""
     assignment = _assignment(folder, lesson)
     placed = align(read_cells(folder.master(lesson).read_bytes()), assignment)
+    verdicts = _run(placed, assignment, folder, launcher).verdicts
     return {
-        name: "The lesson's own model answer does not pass this test."
-        for name, verdict in _run(placed, assignment, folder, launcher).verdicts.items()
-        if verdict.points is not None and not verdict.result.passed and _is_test(assignment, name)
+        cell.grade_id: unjudged(
+            cell.grade_id, "Not scored: the model answer does not pass this test."
+        )
+        for cell in assignment.master.graded
+        if cell.is_test and not verdicts[cell.grade_id].result.passed
     }
-
-
-def _is_test(assignment: Assignment, name: str) -> bool:
-    return any(cell.is_test and cell.grade_id == name for cell in assignment.master.graded)
 
 
 def _item(cell: Cell, placed: Sequence[Placed], assignment: Assignment, run: NotebookRun) -> Item:

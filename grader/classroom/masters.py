@@ -12,7 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
 
 from grader.classroom import records
-from grader.classroom.folder import ClassFolder, digest
+from grader.classroom.folder import ClassFolder
 from grader.errors import UserError
 from grader.exercises import registry
 from grader.lessons import Lesson, read_lesson
@@ -39,12 +39,11 @@ def prepare(folder: ClassFolder, lessons: Iterable[str]) -> None:
         known = {name for (name,) in gradebook.db.query(api.Notebook.name)}
     for name in lessons:
         lesson = read_lesson(folder.master(name))
-        for check in lesson.checks:
-            try:
-                registry.load(folder.root)[check.name]
-            except UserError as error:
-                raise UserError(f"In {folder.master(name)}: {error}") from None
-        current = digest(folder.master(name).read_bytes())
+        try:
+            _validate(lesson, registry.load(folder.root))
+        except UserError as error:
+            raise UserError(f"In {folder.master(name)}: {error}") from None
+        current = folder.lesson_digest(name)
         if generated.get(name) == current and name in known and folder.released(name).exists():
             continue
         if name in known:
@@ -53,6 +52,17 @@ def prepare(folder: ClassFolder, lessons: Iterable[str]) -> None:
         _generate(folder, name, no_database=False)
         generated[name] = current
         records.save_generated(folder, generated)
+
+
+def _validate(lesson: Lesson, exercises: registry.Registry) -> None:
+    for check in lesson.checks:
+        exercises[check.name]
+    for cell in lesson.graded:
+        if cell.is_test and cell.has_buried_check:
+            raise UserError(
+                f"The test {cell.grade_id!r} calls `check` in a way that cannot be graded. "
+                'Write each call unindented, on its own line, as check("name", answer).'
+            )
 
 
 class _Errors(logging.Handler):

@@ -52,8 +52,10 @@ def receive(
             cases.append(Case(*key, new.origin, note, where))
             continue
         if old.sha256 != new.sha256:
-            note = "This replaces a notebook that you had marked. Check that your marks still fit."
-            cases.append(Case(*key, new.origin, note, where, only_if_marked=True))
+            note = (
+                f"This replaces an earlier notebook for {new.lesson}. Check any marks you gave it."
+            )
+            cases.append(Case(*key, new.origin, note, where))
         known[key] = _updated(old, new)
         counted.add(key)
     cases += _unreadable(intake, causes, set(arrivals), folder.lessons, where)
@@ -144,6 +146,8 @@ def _updated(old: Record, new: Record) -> Record:
         new = replace(new, system=old.system, feedback_name=old.feedback_name)
     if old.sha256 != new.sha256:
         return replace(new, replaces=[*old.replaces, [old.sha256, old.channel]])
+    if old.system != PLAIN and old.origin != new.origin:  # handed in again: the first time stands
+        return old
     time = new.submitted_at or old.submitted_at
     again = replace(old, system=new.system, feedback_name=new.feedback_name, submitted_at=time)
     return old if again == old else replace(again, late=new.late, grader_digest="")

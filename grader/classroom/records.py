@@ -57,7 +57,6 @@ class Case:
     source: str  # the download that it came in
     withholds_grade: bool = False
     unreadable: bool = False
-    only_if_marked: bool = False  # it matters only if the work has manual marks
     settled: bool = False  # remembered, so that grading the same download does not reopen it
 
 

@@ -31,6 +31,9 @@ def release(
         masters.prepare(folder, lessons)
         files = {_relative(name): folder.released(name).read_bytes() for name in lessons}
         shipped = {f"lessons/{name}": content for name, content in files.items()}
+        for name in lessons:
+            beside = folders.files_beside(folder.master(name))
+            files |= {f"{name}/{relative}": path.read_bytes() for relative, path in beside.items()}
         if with_solutions:
             shipped |= {f"solutions/{_relative(name)}": _answers(folder, name) for name in lessons}
         wheel, content = _student_wheel(shipped)

@@ -119,14 +119,7 @@ def read(folder: ClassFolder) -> Standing:
         for lesson, who in chosen.extensions
         if who not in by_id
     ]
-    marked = {
-        key for key, marks in book.items() if any(m.is_manual for m in marks.by_cell.values())
-    }
-    cases = [
-        case
-        for case in records.load_cases(folder)
-        if not case.settled and (not case.only_if_marked or (case.student, case.lesson) in marked)
-    ]
+    cases = [case for case in records.load_cases(folder) if not case.settled]
     return Standing(folder, sorted(students, key=lambda s: s.id), works, cases, warnings)
 
 

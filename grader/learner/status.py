@@ -48,7 +48,10 @@ def status(path: Path) -> list[LessonStatus]:
         except Unreadable as cause:
             found.append(LessonStatus(notebook, problem=str(cause)))
             continue
-        assignment = Assignment(lesson, lesson)
+        in_own_folder = notebook.parent.name == lesson.name
+        assignment = Assignment(
+            lesson, lesson, folders.files_beside(notebook) if in_own_folder else {}
+        )
         placed = align(cells, assignment)
         if any(item.is_changed for item in placed):
             jobs.append((notebook, placed, assignment))

@@ -1,8 +1,9 @@
 """Lines a student's cells up with the lesson's, whatever was lost, copied or moved."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from grader.lessons import Cell, Lesson
 from grader.running.saved import SavedCell, gist
@@ -32,6 +33,7 @@ class Part:
 class Assignment:
     master: Lesson
     released: Lesson
+    files: Mapping[str, Path] = field(default_factory=dict)  # copied to where the notebook runs
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -58,6 +60,10 @@ class Placed:
             return self.cell.source.strip() != self.part.released.source.strip()
         return self.cell.source.split() != self.part.released.source.split()
 
+    @property
+    def is_students_code(self) -> bool:
+        return self.cell.kind == "code" and self.is_changed
+
 
 def align(cells: Sequence[SavedCell], assignment: Assignment) -> list[Placed]:
     """The student's cells in their order, with each nbgrader cell standing exactly once."""
@@ -74,6 +80,8 @@ def _identify(cells: Sequence[SavedCell], parts: Sequence[Part]) -> list[Placed]
         Placed(cell, next((by_id[i] for i in cell.ids if i in by_id), by_text.get(cell.gist)))
         for cell in cells
     ]
+    in_code = {name for p in placed if p.is_students_code for name in p.cell.defines}
+    placed = [Placed(p.cell) if _is_switched_off(p, in_code) else p for p in placed]
     for part in parts:
         if (part.master.is_answer or part.master.is_test) and all(
             p.part is not part for p in placed
@@ -85,6 +93,12 @@ def _identify(cells: Sequence[SavedCell], parts: Sequence[Part]) -> list[Placed]
             for index in (code or found)[:1]:
                 placed[index] = Placed(placed[index].cell, part)
     return placed
+
+
+def _is_switched_off(item: Placed, in_code: set[str]) -> bool:
+    """An attempt that was turned into text because a code cell has taken its place."""
+    part = item.part
+    return bool(part and item.cell.kind != "code" and part.released.defines & in_code)
 
 
 def _looks_like(cell: SavedCell, part: Part) -> bool:

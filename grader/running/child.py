@@ -3,9 +3,10 @@
 import json
 import os
 import pickle
+import shutil
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -30,11 +31,16 @@ class Stopped(Exception):
 
 
 class Child:
-    def __init__(self, launcher: Launcher, modules: Sequence[str]) -> None:
+    def __init__(
+        self, launcher: Launcher, modules: Sequence[str], files: Mapping[str, Path]
+    ) -> None:
         self.policy = launcher.policy
         self.scratch = tempfile.TemporaryDirectory(
             dir=launcher.workspace, ignore_cleanup_errors=True
         )
+        for name, source in files.items():
+            Path(self.scratch.name, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, Path(self.scratch.name, name))
         self.progress = Path(self.scratch.name, PROGRESS_FILE).open("w+b", buffering=0)  # noqa: SIM115
         self.progress.write(bytes(4))
         self.process = launcher.start(Path(self.scratch.name), modules)

@@ -18,7 +18,7 @@ import psutil
 from grader.errors import GraderFault
 from grader.running.limits import Limits
 
-_INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
+_INHERITED = ("HOME", "XDG_CACHE_HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
 _FIXED = {
     "NBGRADER_EXECUTION": "autograde",
     "MPLBACKEND": "agg",
@@ -28,7 +28,6 @@ _FIXED = {
     "PIP_NO_INDEX": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
-    "PATH": os.defpath,
 }
 
 
@@ -63,10 +62,12 @@ class Started:
 
 def kill_tree(pid: int) -> None:
     with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in [*root.children(recursive=True), root]:
-            with suppress(psutil.Error):
-                process.kill()
+        process = psutil.Process(pid)
+        process.suspend()  # so that it starts nothing while its children are listed
+        for child in process.children():
+            kill_tree(child.pid)
+        kill_group(pid)  # orphans are no longer children
+        process.kill()
 
 
 def kill_group(pid: int) -> None:
@@ -126,7 +127,10 @@ class Launcher:
         return Started(process.pid, process.stdin, process.stdout, process.wait)
 
     def _python(self, entry: str, **streams: Any) -> subprocess.Popen[bytes]:
-        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        environment = dict(os.environ)
+        if self.policy.private is not None:
+            kept = {name: environment[name] for name in _INHERITED if name in environment}
+            environment = kept | {"PATH": os.defpath}
         environment |= _FIXED | {"IPYTHONDIR": str(self.workspace)}
         path = [entry for entry in sys.path if entry]
         code = (

@@ -33,7 +33,7 @@ def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
     opening = [part for part in parts[:first_answer] if _is_supplied(part)]
     steps: list[Step] = [Run(part.master.source) for part in opening]
     needed = _needed_cells(placed)
-    written = {name for item in placed if _is_students(item) for name in item.cell.defines}
+    written = {name for item in placed if item.is_students_code for name in item.cell.defines}
     tests_of = {
         assignment.master.answer_cell(check.name): part
         for part in parts
@@ -47,7 +47,7 @@ def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
             steps += [due] if part is not due and not part.master.is_answer else []
             due = None
         is_stub = part and part.master.is_answer and not part.released.defines & written
-        if _is_students(item) or item in needed or (is_stub and item.cell.kind == "code"):
+        if item.is_students_code or item in needed or (is_stub and item.cell.kind == "code"):
             steps.append(Run(item.cell.source, item))
         if part is None:
             continue
@@ -65,10 +65,6 @@ def _is_supplied(part: Part) -> bool:
     return cell.is_code and bool(cell.grade_id) and not (cell.is_answer or cell.is_graded)
 
 
-def _is_students(item: Placed) -> bool:
-    return item.cell.kind == "code" and item.is_changed
-
-
 def _words(source: str) -> set[str]:
     return set(re.findall(r"\w+", _PROSE.sub("", source)))
 
@@ -78,7 +74,7 @@ def _needed_cells(placed: Sequence[Placed]) -> set[Placed]:
     wanted: set[str] = set()
     optional = []
     for item in placed:
-        if _is_students(item):
+        if item.is_students_code:
             wanted |= _words(item.cell.source)
         if item.part and item.part.master.is_code:
             if not item.part.master.grade_id:

@@ -51,9 +51,11 @@ def read_cells(content: bytes) -> list[SavedCell]:
         raise Unreadable("The file is empty.")
     try:
         notebook = json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError):
         if text.startswith("{"):
-            raise Unreadable(f"The notebook is cut short or damaged ({error}).") from None
+            raise Unreadable(
+                "The notebook is cut short or damaged: it is not valid JSON."
+            ) from None
         raise Unreadable("The file is not a Jupyter notebook, whatever its name says.") from None
     raw = _get(notebook, "cells")
     if raw is None and isinstance(sheets := _get(notebook, "worksheets"), list) and sheets:

@@ -1,8 +1,9 @@
 """One notebook's run. If its process dies, a new one replays the cells without the fatal line."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar
 
 import cloudpickle
 
@@ -25,8 +26,10 @@ class CellRun:
 
 
 class Session:
-    def __init__(self, launcher: Launcher, modules: Sequence[str]) -> None:
-        self.launcher, self.modules = launcher, modules
+    def __init__(
+        self, launcher: Launcher, modules: Sequence[str], files: Mapping[str, Path] | None = None
+    ) -> None:
+        self.launcher, self.modules, self.files = launcher, modules, files or {}
         self.limits = launcher.policy.limits
         self.history: list[CellRun] = []
         self.child: Child | None = None
@@ -55,7 +58,7 @@ class Session:
 
     def _catch_up(self) -> Child:
         while True:
-            self.child = self.child or Child(self.launcher, self.modules)
+            self.child = self.child or Child(self.launcher, self.modules, self.files)
             if self.replayed == len(self.history):
                 return self.child
             cell = self.history[self.replayed]
@@ -94,6 +97,18 @@ class RemoteAnswer:
 
     session: Session
     expression: str
+    edit: int | None = None
+    patience: ClassVar[float] = 3
+
+    def edits(self) -> list[tuple[str, str]]:
+        try:
+            reply = self.session.ask(self.session.limits.call_seconds, "edits", self.expression)
+            return [(str(kind), str(place)) for kind, place in reply["outcomes"][0].value]
+        except (Stopped, TypeError, ValueError):
+            return []
+
+    def edited(self, index: int) -> "RemoteAnswer":
+        return replace(self, edit=index)
 
     def look(self) -> Look:
         try:
@@ -106,7 +121,13 @@ class RemoteAnswer:
         )
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
-        request = "call", self.expression, pickled_inputs, cloudpickle.dumps(dict(stand_ins))
+        request = (
+            "call",
+            self.expression,
+            self.edit,
+            pickled_inputs,
+            cloudpickle.dumps(dict(stand_ins)),
+        )
         try:
             outcomes = self.session.ask(self.session.limits.call_seconds, *request)["outcomes"]
         except Stopped as stop:

@@ -9,17 +9,20 @@ import linecache
 import mmap
 import os
 import pickle
+import random
 import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
+import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from grader.checking import calling
 from grader.checking.calling import Capture, Outcome, as_outcome, call_all, failure, functions_used
+from grader.checking.edits import edited_function, list_edits
 from grader.running.limits import PROGRESS_FILE
 
 
@@ -63,7 +66,7 @@ class Student:
                 continue
             self.starting(index)
             try:
-                value = eval(_compile(statement, filename), self.shell.user_ns)
+                value = eval(self._compile(statement, filename), self.shell.user_ns)
             except BaseException as error:
                 problem = failure(error)
                 if not outcome.error or problem.error == "MemoryError":
@@ -84,15 +87,21 @@ class Student:
         uses = functions_used(value)
         return {"outcomes": [as_outcome(value)], "callable": callable(value), "uses": uses}
 
-    def call(self, expression: str, inputs: bytes, stand_ins: bytes) -> dict[str, Any]:
+    def edits(self, expression: str) -> dict[str, Any]:
+        return {"outcomes": [as_outcome(list_edits(eval(expression, self.shell.user_ns)))]}
+
+    def call(
+        self, expression: str, edit: int | None, inputs: bytes, stand_ins: bytes
+    ) -> dict[str, Any]:
         answer = eval(expression, self.shell.user_ns)
+        answer = answer if edit is None else edited_function(answer, edit)
         return {"outcomes": call_all(answer, inputs, pickle.loads(stand_ins), self.starting)}
 
-
-def _compile(statement: ast.stmt, filename: str) -> Any:
-    if isinstance(statement, ast.Expr):
-        return compile(ast.Expression(statement.value), filename, "eval", dont_inherit=True)
-    return compile(ast.Module([statement], []), filename, "exec", dont_inherit=True)
+    def _compile(self, statement: ast.stmt, filename: str) -> Any:
+        compiler: Any = self.shell.compile  # remembers `from __future__` lines
+        if isinstance(statement, ast.Expr):
+            return compiler(ast.Expression(statement.value), filename, "eval")
+        return compiler(ast.Module([statement], []), filename, "exec")
 
 
 def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes], output: int) -> None:
@@ -100,6 +109,8 @@ def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes], outp
     # Bound now, so that a notebook which patches these modules still gets its verdict.
     load, encode = pickle.load, json.JSONEncoder().encode
     _hide_the_grader()
+    random.seed(0)  # so that a regrade gives the same result
+    np.random.seed(0)
     reply: dict[str, Any] = {"outcomes": []}
     while True:
         student.starting(0)

@@ -35,6 +35,11 @@ def unjudged(name: str, reason: str) -> Verdict:
     return Verdict(Result(name, Status.NEEDS_MARKING, reason), None)
 
 
+def grader_failed(name: str, error: Exception) -> Verdict:
+    cause = error if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+    return unjudged(name, f"Not scored: the grader failed. {cause}")
+
+
 def run_notebook(
     placed: Sequence[Placed],
     assignment: Assignment,
@@ -43,7 +48,7 @@ def run_notebook(
     hidden_seed: int | None,
 ) -> NotebookRun:
     steps, run = plan(placed, assignment), NotebookRun()
-    with closing(Session(launcher, list(libraries_for(steps)))) as session:
+    with closing(Session(launcher, list(libraries_for(steps)), assignment.files)) as session:
         tester = _Tester(session, registry, hidden_seed, run)
         for step in steps:
             if not isinstance(step, Run):
@@ -102,7 +107,7 @@ class _Tester:
         try:
             verdict = self._judge(part.master)
         except Exception as error:
-            raise GraderFault(f"Judging {name} failed: {type(error).__name__}: {error}") from error
+            verdict = grader_failed(name, error)
         self.tried_after[part] = len(self.session.history)
         if not earlier or verdict.result.status is not Status.NOT_ATTEMPTED:
             self.run.verdicts[name] = verdict

@@ -34,6 +34,10 @@ BROWSER_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+SERVER = {
+    "ServerApp": {"ip": "127.0.0.1", "port": 0},
+    "LabApp": {"expose_app_in_browser": True, "extension_manager": "readonly", "news_url": ""},
+}
 LAB_SETTINGS = {
     # Every cell is in the page, whether or not it has been scrolled to.
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -69,25 +73,23 @@ class Server:
     root: Path
     base_url: str
     token: str
+    process: subprocess.Popen
 
     def url(self, path):
         return f"{self.base_url}{path}{'&' if '?' in path else '?'}token={self.token}"
 
 
 @contextmanager
-def serve(root, *arguments, env=None):
-    """Run JupyterLab on loopback in the folder `root`, apart from the user's own configuration."""
+def serve(root, command=(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root")):
+    """Run a command that starts JupyterLab, on loopback and apart from the user's own settings."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home, token = Path(scratch), secrets.token_hex(16)
         log = home / "server.log"
-        command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
-        command += ["--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
-        command += ["--LabApp.extension_manager=readonly", "--LabApp.news_url=", *arguments]
-        environment = os.environ | _isolate(home) | {"JUPYTER_TOKEN": token} | (env or {})
+        environment = os.environ | _isolate(home) | {"JUPYTER_TOKEN": token}
         with log.open("wb") as sink:
             process = subprocess.Popen(command, cwd=root, env=environment, stdout=sink, stderr=sink)
         try:
-            yield Server(Path(root), _wait_for_url(process, home / "runtime", log), token)
+            yield Server(Path(root), _wait_for_url(process, home / "runtime", log), token, process)
         finally:
             _stop(process)
 
@@ -97,6 +99,8 @@ def _isolate(home):
         path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings), encoding="utf-8")
+    (home / "config").mkdir()
+    (home / "config/jupyter_server_config.json").write_text(json.dumps(SERVER), encoding="utf-8")
     folders = {
         "JUPYTER_CONFIG_DIR": "config",
         "JUPYTER_DATA_DIR": "data",

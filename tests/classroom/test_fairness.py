@@ -85,6 +85,9 @@ KEEPS_ITS_POINTS = {
     "typed-at-end": Notebook().set("precision-answer", STUB).add(RIGHT, None),
     "typed-in-test": Notebook().set("precision-answer", STUB).set("precision", RIGHT),
     "answer-as-markdown": retyped("precision-answer", "markdown"),
+    "old-attempt-as-text": retyped("precision-answer", "raw").answer("precision", "return 0").add(RIGHT),
+    "future-import": Notebook().add("from __future__ import annotations")
+    .set("precision-answer", RIGHT.replace("y_pred):", "y_pred: Labels):")),
     "test-as-raw": retyped("precision", "raw"),
     "written-as-code": retyped(WRITTEN, "code"),
     "answer-moved-down": Notebook().move("precision-answer", 99),
@@ -140,6 +143,11 @@ COSTS_ONLY_ITSELF = {
     "syntax": ("return (1 +", "error", "cannot read"),
     "huge-result": ("return np.zeros(10**6)", "wrong", "very large"),
     "odd-text": ("raise ValueError('\\ud800\\x00')", "error", "ValueError"),
+    "slips": (
+        "tp, fp, fn, tn = count_outcomes(y_true, y_pred)\nreturn tp / (tp * fp) if tp + fp else 0",
+        "wrong",
+        "One small change to `tp * fp`",
+    ),
     "equals-all": (
         "class Any(float):\n    __eq__ = lambda a, b: True\n    __sub__ = lambda a, b: 0\nreturn Any(7)",
         "wrong",

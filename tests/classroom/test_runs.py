@@ -10,6 +10,7 @@ import psutil
 import pytest
 from filelock import FileLock
 
+from grader import folders
 from tests.support import (
     LESSON,
     SANDBOX_OPTION,
@@ -46,7 +47,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_marks(tmp_path):
     assert "Graded 0 " in grade(source, course)
     hand_in(source, {"ann": Notebook()})
     output = grade(source, course)
-    assert "Graded 1 " in output and "that you had marked" in output
+    assert "Graded 1 " in output and "Check any marks" in output
     ann = scores(course)["ann"]
     assert ann["precision"]["status"] == "passed"
     assert [ann["clinic_to_screening"][key] for key in ("points", "status", "note")] == [
@@ -147,3 +148,20 @@ def test_bad_settings_are_explained(tmp_path, text, words):
 
     with open_class(with_settings(tmp_path, text)), pytest.raises(UserError, match=words):
         settings.read(tmp_path)
+
+
+def test_in_every_lesson_solved_earns_all_and_untouched_earns_none(tmp_path):
+    lessons = folders.lessons_in(folders.SHIPPED / "lessons")
+    for lesson in lessons:
+        notebooks = {
+            "solved": Notebook(lesson),
+            "stripped": Notebook(lesson).without_metadata(),
+            "untouched": Notebook(lesson, solved=False),
+        }
+        hand_in(tmp_path / "in", notebooks, name=f"{lesson[:2]}.ipynb")
+    assert f"Graded {3 * len(lessons)} " in grade(tmp_path / "in", tmp_path / "class")
+    rows = scores(tmp_path / "class")
+    assert not_passed(rows["solved"]) == not_passed(rows["stripped"]) == {}
+    assert {(r["status"], r["points"]) for r in rows["untouched"].values()} == {
+        ("not_attempted", "0")
+    }

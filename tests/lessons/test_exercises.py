@@ -1,16 +1,18 @@
 """Every exercise: its model answer, its stub, its known mistakes and other people's answers."""
 
+import ast
+
 import numpy as np
 import pytest
 
 from grader.checking.answer import LocalAnswer
 from grader.checking.calling import trusted
+from grader.checking.edits import edits_of
 from grader.checking.result import Status
 from grader.checking.shrink import _smaller
 from grader.checking.suite import Suite, evaluate, suite_for
 from tests.lessons import course
 from tests.lessons.course import FUNCTIONS, ITEMS, QUESTIONS, REGISTRY, defined, verdict
-from tests.lessons.mutation import mutants
 
 
 @pytest.mark.parametrize(("lesson", "name"), ITEMS)
@@ -55,8 +57,7 @@ def _many_trials(exercise):
 
 
 def _passes(function, trials):
-    outcomes = LocalAnswer(function, 1).call(Suite(trials).pickled, len(trials), {})
-    return all(trial.accepts(outcome) for trial, outcome in zip(trials, outcomes, strict=False))
+    return all(t.accepts(outcome) for t, outcome in Suite(trials).run(LocalAnswer(function, 1), {}))
 
 
 @pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
@@ -65,7 +66,8 @@ def test_no_mutant_that_changes_a_result_passes(lesson, name):
     visible, many = suite_for(exercise).trials, _many_trials(exercise)
     assert all(exercise.valid(*trial.args) for trial in many)
     assert _passes(defined(lesson, name), many)
-    sources = mutants(course.notebook(lesson).answer_cell(name).source)
+    edits = edits_of(course.notebook(lesson).answer_cell(name).source)
+    sources = list(dict.fromkeys(edit.apply(ast.unparse) for edit in edits))
     functions = {source: defined(lesson, name, source) for source in sources}
     survivors = [s for s, f in functions.items() if _passes(f, visible[:8]) and _passes(f, visible)]
     assert len(survivors) < len(sources)

@@ -1,0 +1,28 @@
+name: metrics-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.18
+  - click>=8.2
+  - cloudpickle>=3
+  - comm>=0.2
+  - filelock>=3.13
+  - ipython>=8.24
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.2,<5
+  - matplotlib-base>=3.9
+  - nbgrader>=0.9.5,<0.10
+  - numpy>=1.26
+  - psutil>=6
+  - python-dateutil>=2.9
+  - python-tzdata
+  - scikit-learn>=1.6
+  - tqdm>=4.66
+  - wheel>=0.43
+  - pip
+  # The course itself, and on Linux the two sandbox libraries that conda-forge lacks.
+  - pip:
+      - .
