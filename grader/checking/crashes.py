@@ -57,7 +57,7 @@ _ADVICE = [
      "Set it before the loop or the `if`, so that it exists on every path."),
     ("NameError", "", "used an undefined name", "It uses a name that Python does not know.",
      "Check the spelling, and that the cell which defines the name has been run."),
-    (r"missing \d+ required|takes .* positional argument|too many positional|unexpected keyword", "",
+    (r"missing \d+ required|positional argument|unexpected keyword", "",
      "got the arguments wrong", "A function is called with arguments that it does not take.",
      "Keep your `def` line as given. In a call, an option may need its name: `option=value`."),
     ("not callable", "", "called something that is not a function",
