@@ -1,4 +1,4 @@
-"""Time the explorers in real JupyterLab: python -m benchmarks.explorers
+"""Time the explorers in real JupyterLab: python -m benchmarks explorers
 
 A move is a real key press or mouse move. It is timed inside the page, from the event's own time
 stamp until the first frame that holds the new numbers or picture has been painted.
@@ -8,12 +8,13 @@ import os
 import platform
 import random
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median, quantiles
 
 from playwright.sync_api import Locator
 
+from benchmarks.timing import table
 from tests.browser.lab import Lab, chromium, find_browser, serve, write_notebook
 
 MOVES = 30
@@ -145,10 +146,7 @@ def summary(times: list[float]) -> str:
     return f"{median(times):.0f} ms ({quantiles(times, n=10, method='inclusive')[-1]:.0f})"
 
 
-def compare_moves(lab: Lab) -> None:
-    print("Move to paint: median (90th percentile). The ratio compares the two key presses.\n")
-    print("| Scores | ThresholdExplorer, drag | ThresholdExplorer, key | interact, key | Ratio |")
-    print("|--:|--:|--:|--:|--:|")
+def compare_moves(lab: Lab) -> Iterator[list[str]]:
     slider = lab.output(1).get_by_role("slider")
     for size in (200, 100_000):
         open_times(lab, f"ThresholdExplorer(*simulate({size}))", ".mx-handle")
@@ -156,16 +154,11 @@ def compare_moves(lab: Lab) -> None:
         drags = drag_times(lab, slider, ".mx-matrix")
         open_times(lab, f"with_interact(*simulate({size}))", "img")
         usual = key_times(lab, slider, "img", SLOW_MOVES)
-        cells = " | ".join(map(summary, (drags, keys, usual)))
-        print(f"| {size:,} | {cells} | {median(usual) / median(keys):.0f}x |")
+        ratio = f"{median(usual) / median(keys):.0f}x"
+        yield [f"{size:,}", *map(summary, (drags, keys, usual)), ratio]
 
 
-def time_each(lab: Lab) -> None:
-    print(
-        "\nConstruct is Python alone. Open runs from starting the cell to the painted explorer.\n"
-    )
-    print("| Explorer | Construct | Open | Move to paint |")
-    print("|---|--:|--:|--:|")
+def time_each(lab: Lab) -> Iterator[list[str]]:
     for source, slider, name in [("ThresholdExplorer(*million)", "Threshold", "tp"), *SMALL]:
         selector = f'[data-value="{name}"]'
         repeat = f"__import__('timeit').repeat(lambda: {source}, number=1, repeat={OPENINGS})"
@@ -174,12 +167,12 @@ def time_each(lab: Lab) -> None:
         control = lab.output(1).get_by_role("slider", name=slider, exact=True)
         moves = summary(key_times(lab, control, selector, MOVES))
         label = source.split("(")[0] + (", 1,000,000 scores" if "million" in source else "")
-        print(f"| {label} | {construct:.1f} ms | {opening:.0f} ms | {moves} |")
+        yield [label, f"{construct:.1f} ms", f"{opening:.0f} ms", moves]
 
 
-def main() -> None:
+def report() -> Iterator[str]:
     if find_browser() is None:
-        raise SystemExit("This benchmark needs Chromium or Chrome on PATH.")
+        raise SystemExit("The explorers benchmark needs Chromium or Chrome on PATH.")
     random.seed(0)
     with tempfile.TemporaryDirectory() as folder:
         write_notebook(Path(folder) / "timing.ipynb", [SETUP, ""])
@@ -187,11 +180,13 @@ def main() -> None:
             lab.open("timing.ipynb")
             lab.run(0)
             lab.set_source(0, "# Set up")
-            compare_moves(lab)
-            time_each(lab)
-            machine = f"{os.cpu_count()} cores, {platform.machine()}"
-            print(f"\nSimulated scores. Headless Chromium {browser.version}, no GPU, {machine}.")
-
-
-if __name__ == "__main__":
-    main()
+            heads = ["Simulated scores", "ThresholdExplorer, drag", "ThresholdExplorer, key"]
+            yield table([*heads, "interact, key", "Ratio of key presses"], compare_moves(lab))
+            heads = ["Explorer", "Construct in Python", "Run cell to paint", "Move to paint"]
+            yield table(heads, time_each(lab))
+            machine = [f"Headless Chromium {browser.version}, no GPU"]
+            machine.append(f"{os.cpu_count()} cores, {platform.machine()}")
+            yield table(
+                ["Browser", "Machine", "Moves are given as"],
+                [[*machine, "median (90th percentile)"]],
+            )

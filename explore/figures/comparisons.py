@@ -46,7 +46,7 @@ def _means(precision: np.ndarray, recall: float) -> dict[str, np.ndarray]:
     # Counts in these proportions have exactly this precision and recall.
     tp = precision * recall
     counts = Counts(tp=tp, fp=recall - tp, fn=precision - tp, tn=np.zeros_like(tp))
-    return {"Arithmetic mean": (precision + recall) / 2, "Harmonic mean (F1)": counts.f1}
+    return {"Arithmetic mean": (precision + recall) / 2, "Harmonic mean": counts.f1}
 
 
 @styled
@@ -61,7 +61,8 @@ def compare_bars(
         )
     values = np.array([[group[name] for name in names] for group in results.values()], dtype=float)
     group_width = max(0.5 * len(names) + 0.3, text_width(results) + 0.15, 3.5 / len(results))
-    figure, (axes,) = canvas(title, group_width * len(results), 2.9, right=legend_width(names))
+    right = legend_width(names) if len(names) > 1 else 0.3
+    figure, (axes,) = canvas(title, group_width * len(results), 2.9, right=right)
     bar_width = min(0.8 / len(names), 0.7 / group_width)
     groups = np.arange(len(results))
     series = []
@@ -83,7 +84,10 @@ def compare_bars(
     axes.tick_params(axis="x", length=0, pad=6)
     axes.axhline(0, color=MUTED, lw=0.8)
     axes.grid(axis="y")
-    side_legend(axes, handles=series, labels=[str(name) for name in names], handleheight=1.3)
+    if len(names) > 1:
+        side_legend(axes, handles=series, labels=[str(name) for name in names], handleheight=1.3)
+    else:
+        axes.set_ylabel(str(names[0]))
     return figure
 
 
@@ -110,7 +114,8 @@ def bootstrap_histogram(
         raise ValueError("values must be a flat list with one finite number for each resample.")
     low, high = np.percentile(samples, [2.5, 97.5]) if interval is None else interval
     name = "Middle 95%" if interval is None else "Interval"
-    label = f"{name}: {_three_digits(low)} to {_three_digits(high)}"
+    digits = f"z,.{_decimal_places(low, high)}f"
+    label = f"{name}: {low:{digits}} to {high:{digits}}"
     figure, (axes,) = canvas(title, 4.8, 2.9, right=legend_width([label]))
     axes.axvspan(low, high, color=series_colour(0), alpha=0.16, lw=0, label=label)
     heights, edges = np.histogram(samples, bins=min(25, len(np.unique(samples))))
@@ -118,11 +123,16 @@ def bootstrap_histogram(
     for edge in (low, high):
         axes.axvline(edge, color=MUTED, lw=1, ls="--")
     if estimate is not None:
-        axes.axvline(estimate, color=INK, label=f"Estimate: {_three_digits(estimate)}")
+        axes.axvline(estimate, color=INK, label=f"Estimate: {estimate:{digits}}")
     axes.set(xlabel=metric, ylabel="Resamples")
     side_legend(axes)
     return figure
 
 
-def _three_digits(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+def _decimal_places(low: float, high: float) -> int:
+    """Enough for three digits of the larger end, and for the two ends to differ."""
+    size = max(abs(low), abs(high)) or 1
+    places = 2 - np.floor(np.log10(size))
+    if not np.isclose(low, high, rtol=1e-9, atol=0):
+        places = max(places, -np.floor(np.log10(abs(high - low))))
+    return int(max(places, 0))

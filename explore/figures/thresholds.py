@@ -30,17 +30,18 @@ def score_distributions(
     log_scale: bool = False,
     title: str = "Scores of the two classes",
 ) -> Figure:
-    """Show the scores of positives above the line and of negatives below it.
+    """Show the scores of negatives above the line and of positives below it.
 
     Heights are shares of each class, so a rare class stays visible. A threshold cuts the two
-    histograms into the four outcomes. `names` are the classes, negative first.
+    histograms into the four outcomes, laid out as the confusion matrix is. `names` are the
+    classes, negative first.
     """
     counts = _counts_at(y_true, scores, 0 if threshold is None else threshold)._asdict()
     is_positive, values = positives(y_true), np.asarray(scores, dtype=float)
     figure, (axes,) = canvas(title, 5.2, 3.2, right=2.7)
     _score_axis(axes, values, log_scale)
     edges = _bin_edges(values, threshold, log_scale)
-    for truth, direction in ((1, 1), (0, -1)):
+    for truth, direction in ((0, 1), (1, -1)):
         members = values[is_positive == truth]
         if threshold is None:
             correct = OUTCOME_LAYOUT[truth][truth]
@@ -158,7 +159,12 @@ def _bin_edges(scores: np.ndarray, threshold: float | None, log_scale: bool) -> 
     offsets = np.log(scores / origin) if log_scale else scores - origin
     width = (np.ptp(offsets) or 1) / _BINS
     steps = width * np.arange(offsets.min() // width - 1, offsets.max() // width + 3)
-    return origin * np.exp(steps) if log_scale else origin + steps
+    edges = origin * np.exp(steps) if log_scale else origin + steps
+    # Bars of probabilities stop at 0 and 1, unless a threshold of 1 needs a bar to its right.
+    if scores.min() >= 0 and scores.max() <= 1 and origin < 1:
+        edges[np.isclose(edges, 1, rtol=0, atol=1e-12)] = 1
+        return np.unique(edges.clip(0, 1))
+    return edges
 
 
 def _counts_at(y_true: ArrayLike, scores: ArrayLike, threshold: float) -> Counts:

@@ -11,6 +11,8 @@ from tests.browser.lab import PATIENCE_SECONDS, Lab, serve, write_notebook
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
 
 SETUP = """
+import time
+from pathlib import Path
 import numpy as np
 from explore import *
 y = [1, 1, 0, 1, 0, 0, 1, 0]
@@ -26,6 +28,11 @@ def really_recall(y_true, y_pred):
 
 def unwritten(y_true, y_pred):
     raise NotImplementedError
+
+def hold_the_answer(change):
+    while not Path("release").exists():
+        time.sleep(0.01)
+    Path("release").unlink()
 """
 EVERY_EXPLORER = [
     "ThresholdExplorer(big_y, big_s, cost_fp=1, cost_fn=9, mine={'recall': really_recall})",
@@ -172,7 +179,7 @@ def test_a_million_scores_agree_with_python_wherever_the_threshold_comes_from(la
 
 
 def test_only_what_is_asked_for_shows(show):
-    untaught = re.compile("precision|recall|F1|ROC|MCC|cost|rate", re.IGNORECASE)
+    untaught = re.compile("confusion|precision|recall|F1|ROC|MCC|cost|rate", re.IGNORECASE)
     for source in (
         "ThresholdExplorer(y, s, panels=['scores', 'metrics'], metrics=['accuracy'])",
         "CountsExplorer(2, 1, 2, 3, metrics=['accuracy'])",
@@ -237,6 +244,76 @@ def test_fbeta(lab, show):
     shows(root, fbeta="0.444", f1="0.533")
     drag(lab, root.locator(".mx-canvas"), (0.5, 0.5), (1.1, 0.001))
     shows(root, precision="1.000", recall="1.000", fbeta="1.000")
+
+
+@pytest.mark.parametrize(
+    ("source", "first", "second", "setting", "shown"),
+    [
+        ("FBetaExplorer()", "Precision", "Recall", "recall", {"recall": "0.010"}),
+        ("ThresholdExplorer(y, s)", "Threshold", "Threshold", "threshold", {"tp": 4, "fp": 4}),
+    ],
+)
+def test_a_late_answer_leaves_typing_alone(lab, show, source, first, second, setting, shown):
+    root = show(source)
+    lab.evaluate(f"w.observe(hold_the_answer, '{first.lower()}')")
+    release = lab.server.root / "release"
+    enter(root, first, 0.9)
+    box(root, second).fill("0.01")
+    release.touch()
+    in_python(lab, root, f"w.unobserve(hold_the_answer, '{first.lower()}')")
+    assert box(root, second).input_value() == "0.01"
+    box(root, second).press("Enter")
+    shows(root, **shown)
+    assert in_python(lab, root, f"w.{setting}") == 0.01
+
+
+def test_a_box_follows_again_once_typing_is_over(lab, show):
+    root = show("ThresholdExplorer(y, s)")
+    threshold = box(root, "Threshold")
+    for typed in ("0.5", ""):
+        threshold.fill(typed)
+        threshold.press("Enter")
+        assert in_python(lab, root, "w.threshold") == float(threshold.input_value()) == 0.5
+    lab.evaluate("setattr(w, 'threshold', 0.25)")
+    expect(threshold).to_have_value("0.25")
+    threshold.fill("0.1")
+    drag(lab, slider(root, "Threshold"), (0.8, 0.5), (0.8, 0.5))
+    assert in_python(lab, root, "w.threshold") == float(threshold.input_value()) > 0.7
+
+
+@pytest.mark.parametrize("width", [1280, 440])
+def test_the_line_never_crosses_a_label(lab, show, width):
+    spans = """all => all.map(el => el.getBoundingClientRect())
+        .map(({left, right}) => [left, right]).sort((a, b) => a[0] - b[0])"""
+    lab.page.set_viewport_size({"width": width, "height": 1300})
+    try:
+        root = show("ThresholdExplorer(load('health').y_true, load('health').scores)")
+        for threshold in (0, 0.05, 0.15, 0.3, 0.7, 0.85, 0.95, 1):
+            enter(root, "Threshold", threshold)
+            expect(root).to_have_attribute("data-settled", "true")
+            for pair in (("tn", "fp"), ("fn", "tp")):
+                labels = ", ".join(f'g:has(> text > [data-value="scores-{one}"])' for one in pair)
+                a, b, c = root.locator(f".mx-cut, {labels}").evaluate_all(spans)
+                assert a[1] < b[0] and b[1] < c[0], (threshold, pair)
+    finally:
+        lab.page.set_viewport_size({"width": 1280, "height": 1300})
+
+
+def test_explorers_fetch_nothing(lab, show):
+    urls = []
+
+    def note(request):
+        urls.append(request.url)
+
+    lab.page.on("request", note)
+    try:
+        for source in EVERY_EXPLORER:
+            show(source)
+    finally:
+        lab.page.remove_listener("request", note)
+    # Blobs are scripts that came from the kernel. The rest is JupyterLab talking to its server.
+    assert any(url.startswith("blob:") for url in urls)
+    assert [url for url in urls if not url.startswith(("blob:", lab.server.base_url))] == []
 
 
 def test_averaging(show):

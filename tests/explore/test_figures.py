@@ -145,7 +145,7 @@ def test_fraction_boxes_give_the_metric(metric):
 def test_means_are_marked():
     assert legend(figures.compare_means(0.1, 0.9))[:2] == [
         "Arithmetic mean: 0.50",
-        "Harmonic mean (F1): 0.18",
+        "Harmonic mean: 0.18",
     ]
 
 
@@ -165,8 +165,40 @@ def test_histograms_hold_every_case(threshold, log_scale):
 def test_score_at_the_threshold_is_positive():
     figure = figures.score_distributions(TRUTH, SCORES, 0.5)
     shares = [bar.get_data().values.sum() for bar in figure.axes[0].patches]
-    assert shares == pytest.approx([1 / 4, 3 / 4, -4 / 6, -2 / 6])
+    assert shares == pytest.approx([4 / 6, 2 / 6, -1 / 4, -3 / 4])
     assert "True positives: 3" in legend(figure)
+
+
+def test_histogram_corners_are_laid_out_as_the_matrix():
+    shown = figures.score_distributions(TRUTH, SCORES, 0.5).axes[0].texts
+    corners = {text.get_text(): np.round(text.get_position()).tolist() for text in shown}
+    assert [corners[name] for name in ("TN", "FP", "FN", "TP")] == [[0, 1], [1, 1], [0, 0], [1, 0]]
+
+
+@pytest.mark.parametrize("threshold", [None, 0, 0.37, 0.5])
+def test_bars_of_probabilities_stay_between_0_and_1(threshold):
+    bars = figures.score_distributions([0, 0, 1, 1], [0, 0.6, 0.4, 1], threshold).axes[0].patches
+    assert {(bar.get_data().edges[0], bar.get_data().edges[-1]) for bar in bars} == {(0, 1)}
+    assert sum(abs(bar.get_data().values).sum() for bar in bars) == pytest.approx(2)
+
+
+def test_a_single_series_is_named_on_the_axis():
+    (axes,) = figures.compare_bars({"A": {"Accuracy": 0.8}, "B": {"Accuracy": 0.6}}).axes
+    assert axes.get_legend() is None and axes.get_ylabel() == "Accuracy"
+    assert legend(figures.compare_bars({"A": {"x": 1, "y": 2}})) == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("interval", "estimate", "expected"),
+    [
+        ((-0.0936, 0.402), 0.15, ["Interval: -0.094 to 0.402", "Estimate: 0.150"]),
+        ((950.2, 1200), 1000, ["Interval: 950 to 1,200", "Estimate: 1,000"]),
+        ((0.9991, 0.9994), 0.9992, ["Interval: 0.9991 to 0.9994", "Estimate: 0.9992"]),
+        ((0, 0), 0, ["Interval: 0.00 to 0.00", "Estimate: 0.00"]),
+    ],
+)
+def test_bootstrap_numbers_share_their_decimal_places(interval, estimate, expected):
+    assert legend(figures.bootstrap_histogram(interval, interval, estimate=estimate)) == expected
 
 
 def test_steps_are_right_between_scores():

@@ -4,15 +4,27 @@ import { group, html, nearest } from "./dom.js";
 /** A box for an exact value. Python checks the range, and its next frame restores a bad entry. */
 export function numberBox({ label, read, write, step = "any" }) {
   let shown = "";
+  // The answer to an earlier move may arrive mid-entry, and must not replace what is being typed.
+  let typing = false;
   const el = html("input.box", { type: "number", step, "aria-label": `${label}, exact value` });
-  el.addEventListener("change", () => {
+  function commit() {
+    if (!typing) return;
+    typing = false;
     if (el.value === "") el.value = shown;
     else write(el.valueAsNumber);
-  });
+  }
+  el.addEventListener("input", () => (typing = true));
+  // There is no change event when an entry ends as it began.
+  for (const type of ["change", "blur"]) el.addEventListener(type, commit);
+  el.addEventListener("keydown", ({ key }) => key === "Enter" && commit());
   return {
     el,
     update(frame, settled) {
-      if (settled) el.value = shown = Number.isFinite(read(frame)) ? String(read(frame)) : "";
+      if (!settled) return;
+      const value = read(frame);
+      shown = Number.isFinite(value) ? String(value) : "";
+      // Rewriting an equal number would drop the selection.
+      if (!typing && el.valueAsNumber !== value) el.value = shown;
     },
   };
 }

@@ -54,7 +54,7 @@ export function build({ metrics, compares, start }, move) {
     "div.row",
     group(
       "div.column",
-      matrix("Confusion matrix: change any count", editor),
+      matrix("The four outcomes: change any count", editor),
       group(
         "div.toolbar.centred",
         live("span.note", ({ total }) => `${count(total)} in all`, { "data-value": "total" }),

@@ -24,7 +24,7 @@ export const liveCount = (name) =>
   live("span.count", (frame) => count(frame[name]), { "data-value": name });
 
 /** [[TN, FP], [FN, TP]]. `content(outcome)` gives the part inside a cell. */
-export function matrix(title = "Confusion matrix", content = liveCount) {
+export function matrix(title = "The four outcomes", content = liveCount) {
   const cell = (outcome) =>
     group(
       `td.cell.${outcome}`,

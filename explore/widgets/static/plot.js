@@ -30,6 +30,8 @@ export function canvas(selector, attributes, draw, key = () => "") {
   }
   el.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !drawn?.drag) return;
+    // An unfinished entry is sent first, so that the drag has the last word.
+    document.querySelector(".mx-box:focus")?.blur();
     el.setPointerCapture(event.pointerId);
     drag(event);
   });

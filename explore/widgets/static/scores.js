@@ -61,30 +61,48 @@ function histogram(lane, bins, edges, X, top, bottom, width) {
   return { el: svg("g", {}, below, above), update };
 }
 
+/**
+ * An outcome's name and count, running from `edge` to the right (`inward` 1) or the left (-1).
+ * As the threshold nears, the name shortens. Then the label steps over the line and points back.
+ */
+function corner(lane, outcome, X, y, edge, inward, roomy) {
+  const align = inward > 0 ? "start" : "end";
+  const [name, arrow] = [svg("tspan"), text(`label.${align}`, -16 * inward, 4, "")];
+  const value = svg("tspan.strong", { "data-value": `scores-${outcome}` });
+  const label = text(`label.${align}`, 15 * inward, 4, "");
+  label.append(name, value);
+  const key = svg(`g.${outcome}`, {}, mark(lane.kind === "positive", 5 * inward, 0, 5));
+  const el = svg("g", {}, arrow, key, label);
+  const short = outcome.toUpperCase();
+  function update(row) {
+    const x = X(row.threshold);
+    function fits(words) {
+      setText(name, `${words} `);
+      return label.getComputedTextLength() + 20 <= (x - edge) * inward;
+    }
+    setText(value, count(row[outcome]));
+    const stays = (roomy && fits(`${OUTCOMES[outcome]}s (${short})`)) || fits(short);
+    setText(arrow, stays ? "" : inward > 0 ? "←" : "→");
+    set(el, { transform: `translate(${stays ? edge : x + 21 * inward} ${y})` });
+  }
+  return { el, update };
+}
+
 function drawLane(lane, scene, X, top, bottom, width) {
   const cases = scene.dots && scene.dots.positive.length + scene.dots.negative.length;
   const radius = clamp(Math.sqrt((width * 5) / cases), 2.5, 7);
   const shapes = scene.dots
     ? dots(lane, scene.dots[lane.kind], X, top + 24, bottom - 1, radius)
     : histogram(lane, scene.bins[lane.kind], scene.grid, X, top + 24, bottom, width);
-  const roomy = width > 560;
-  const corner = (outcome, markX, textX, selector) => {
-    const value = svg("tspan.strong", { "data-value": `scores-${outcome}` });
-    const name = roomy ? `${OUTCOMES[outcome]}s (${outcome.toUpperCase()})` : outcome.toUpperCase();
-    const label = text(selector, textX, top + 16, `${name} `);
-    label.append(value);
-    const key = svg(`g.${outcome}`, {}, mark(lane.kind === "positive", markX, top + 12, 5));
-    return { children: [key, label], update: (row) => setText(value, count(row[outcome])) };
-  };
   const corners = [
-    corner(lane.below, 35, 45, "label.start"),
-    corner(lane.above, width - 19, width - 29, "label.end"),
+    corner(lane, lane.below, X, top + 12, 30, 1, width > 560),
+    corner(lane, lane.above, X, top + 12, width - 14, -1, width > 560),
   ];
   const side = text("axis", 0, 0, lane.kind === "positive" ? "Positives" : "Negatives");
   set(side, { transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` });
   return {
     under: [line("spine", 22, bottom, width - 6, bottom), shapes.el, side],
-    over: corners.flatMap((one) => one.children),
+    over: corners.map((one) => one.el),
     update: (row) => [shapes, ...corners].forEach((one) => one.update(row)),
   };
 }
