@@ -170,7 +170,7 @@ def _describe(
             "was off by a tiny amount",
             "Your function is very nearly right, but off by a tiny amount, as happens with an "
             "epsilon in a denominator or with rounding along the way.",
-            "Use the exact formula, and give 0/0 an `if` of its own.",
+            "Use the exact formula, with no rounding. Any 0/0 needs an `if` of its own.",
         )
     if special := _special_inputs(exercise, attempts, wrong, example):
         return special

@@ -76,6 +76,12 @@ def changed_values(exercise: Exercise, attempts: Sequence[Attempt]) -> Iterator[
                 "Return the exact value. Round only when you print.",
                 lambda v, rounding=rounding: rounding(v, places),  # type: ignore[misc]
             )
+        yield altered(
+            "returned a percentage",
+            "returns a rounded percentage",
+            "Return the exact fraction. Formatting is the caller's job.",
+            lambda v: np.vectorize(round)(v * 100, places),
+        )
     got, right = next(((a, b) for a, b in pairs if b and abs(a - b) > 1e-3), (1, 1))
     if got == right:  # smaller differences are described as tiny, not as a factor of 1
         return

@@ -51,6 +51,6 @@ def find_slip(
         nudge, place = _NUDGES.get(kind, ""), f"One small change to `{fragment[:120]}`"
         if passed == len(stages):
             return Slip(f"{place} would make it right.", nudge)
-        if passed == len(stages) - 1 and len(ordinary) >= 6:
+        if passed == len(stages) - 1 and len(ordinary) >= 6 and not example.traits:
             partial = partial or Slip(f"{place} would make it right on ordinary inputs.", nudge)
     return partial

@@ -39,6 +39,25 @@ def _maximises(what: str, merit: Callable[[Counts], Any], nudge: str) -> list[Mi
     )
 
 
+def _splits_ties(last_first: bool) -> Mistake:
+    def faulty(y_true: np.ndarray, scores: np.ndarray) -> float:
+        order = (
+            np.argsort(scores, kind="stable")[::-1]
+            if last_first
+            else np.argsort(-scores, kind="stable")
+        )
+        flagged = np.arange(1, len(order) + 1)
+        return scores[order][np.argmax(np.cumsum(y_true[order]) / (flagged + y_true.sum()))]
+
+    return Mistake(
+        "split tied scores",
+        "Your function flags tied cases one at a time, "
+        f"{'last' if last_first else 'first'} to {'first' if last_first else 'last'}.",
+        "No threshold can separate equal scores. Work out F1 only where the score changes.",
+        faulty,
+    )
+
+
 _F1_FORMULA = "F1 is 2 TP / (2 TP + FP + FN). Compare that with what you maximise."
 
 BEST_F1_THRESHOLD = Exercise(
@@ -70,6 +89,7 @@ BEST_F1_THRESHOLD = Exercise(
             "When a candidate wins, do you store its F1 as well as its threshold?",
             lambda y_true, scores: scores[y_true == 1].max(),
         ),
+        *map(_splits_ties, (False, True)),
         *_maximises("accuracy", lambda c: c.accuracy, _F1_FORMULA),
         *_maximises("precision", lambda c: c.precision, _F1_FORMULA),
         _maximises("recall", lambda c: c.recall, _F1_FORMULA)[1],  # [0] is the lowest score

@@ -14,6 +14,7 @@ def _many_class_cases(rng: np.random.Generator) -> Cases:
     yield np.array([0, 1, 1, 2, 2, 2]), np.array([0, 1, 0, 2, 0, 0])
     yield np.array(["F", "F", "VF"]), np.array(["F", "L", "VF"])
     yield np.array([0, 1, 2, 2]), np.array([0, 0, 2, 2])
+    yield np.array([0, 1, 2, 2]), np.array([1, 0, 2, 2])
     for index in range(6):
         y_true = np.repeat(range(3), rng.choice(np.arange(2, 6), size=3, replace=False))
         y_pred = np.where(rng.random(len(y_true)) < 0.5, y_true, rng.integers(3, size=len(y_true)))
@@ -70,7 +71,7 @@ LIBRARY_MACRO_RECALL = Exercise(
         slip(
             "gave each case one vote",
             "returns the accuracy, as both micro and weighted recall do",
-            "Which average gives each class the same say?",
+            "Each class should have the same say. Check `average`, and any `labels` you pass.",
             _recall("micro", 0),
         ),
         slip(
@@ -96,6 +97,14 @@ LIBRARY_MACRO_RECALL = Exercise(
             "returns macro F1",
             "Check which function you call.",
             lambda t, p: ref.f1_score(t, p, average="macro"),
+        ),
+        slip(
+            "averaged over the predicted classes",
+            "averages over the classes that appear in `y_pred`, and counts any 0/0 as 0",
+            "A class that is never predicted still has a recall. Do you need `labels` at all?",
+            lambda t, p: ref.recall_score(
+                t, p, labels=np.unique(p), average="macro", zero_division=0
+            ),
         ),
         slip(
             "skipped classes that score 0",
