@@ -37,7 +37,9 @@ with tempfile.TemporaryDirectory() as scratch:
     top = Path(scratch)
     programs = install(sys.argv[1], top / "environment")
     assert "recall: model answer" in learn(programs, top, "my-course", 'solution("recall")')
-    output = run([programs / "metrics-course", "demo", "--students", "4"], top)
+    output = run(
+        [programs / "metrics-course", "demo", "--students", "4", "--class", "my-class"], top
+    )
     assert "Graded 4 " in output and "attention" not in output
 
     # An installed package holds the solutions, and the sandbox must still keep them out of reach.

@@ -1,6 +1,8 @@
 """The `metrics-course` command. Each subcommand imports its own work, so that help is instant."""
 
+import os
 import sys
+import sysconfig
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -65,6 +67,10 @@ def _own_folder(given: Path | None) -> Path:
 @click.version_option(package_name="metrics-course")
 def main() -> None:
     """Learn classification metrics in Jupyter, or teach them to a class."""
+    # nbgrader and JupyterLab look for their companion programs on PATH.
+    os.environ["PATH"] = os.pathsep.join(
+        [sysconfig.get_path("scripts"), os.environ.get("PATH", "")]
+    )
 
 
 @main.command()
@@ -119,7 +125,7 @@ def release(lessons: tuple[str, ...], class_path: Path, with_solutions: bool) ->
     from grader.classroom.release import release
 
     path, names = release(lessons, class_path, with_solutions)
-    _say(f"Wrote {path} with {', '.join(names)}.")
+    _say("\n  ".join([f"Wrote {path}, with:", *names]))
     _say(f"solution() is turned {'on' if with_solutions else 'off'} in it.")
 
 
@@ -233,7 +239,14 @@ def export(
 
 @main.command()
 @click.option("--students", type=click.IntRange(1, 10_000), default=30, show_default=True)
-@_class_option
+@click.option(
+    "--class",
+    "class_path",
+    type=_PATH,
+    default="demo-class",
+    show_default=True,
+    help="A new folder.",
+)
 def demo(students: int, class_path: Path) -> None:
     """Make a simulated class, and grade it."""
     from grader.classroom.demo import demo

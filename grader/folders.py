@@ -1,5 +1,6 @@
 """Where the course's own notebooks are, and what marks a learner's or a class's folder."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -29,8 +30,16 @@ def files_beside(notebook: Path) -> dict[str, Path]:
     return {
         name: path
         for name, path in found.items()
-        if path.suffix not in (".ipynb", ".pyc") and "/." not in f"/{name}"
+        if "/." not in f"/{name}" and path.suffix != ".pyc" and not _is_a_copy(path, notebook)
     }
+
+
+def _is_a_copy(path: Path, notebook: Path) -> bool:
+    """A backup or an export of a master holds its solutions."""
+    name = path.name.lower()
+    if ".ipynb" in name or notebook.stem.lower() in name:
+        return True
+    return bool(re.search(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", path.read_bytes()))
 
 
 def pick_lesson(wanted: str, lessons: list[str]) -> str:

@@ -39,7 +39,7 @@ def judge(name: str, answer: Answer, registry: Registry, hidden_seed: int | None
 
     # One mistake costs once: try again with right versions of the earlier exercises that it uses.
     stand_ins = {e.name: e.reference for e in registry.before(name) if e.name in look.uses}
-    if stand_ins:
+    if stand_ins and name not in look.uses:  # two answers that call each other hold no answer
         again = _first_failure(answer, suites, stand_ins)
         if again is None:
             return _passes_with(name, answer, suites, stand_ins)

@@ -6,7 +6,9 @@ from pathlib import Path
 from grader import folders
 from grader.classroom import lms
 from grader.classroom.folder import ClassFolder, open_class
+from grader.classroom.lms.names import PATTERNS
 from grader.classroom.publish import publish
+from grader.classroom.standing import Work
 from grader.errors import UserError
 
 
@@ -16,6 +18,19 @@ class Exported:
     left_out: dict[lms.Student, str]  # who got no grade, and why
     feedback_path: Path
     feedback: lms.FeedbackZip
+
+
+def _why_unfinished(work: Work) -> str:
+    doubts = (f"the mark for {s.item.result.exercise} {s.doubt}" for s in work.scores if s.doubt)
+    return next(doubts, "has answers that are not marked yet")
+
+
+def _is_another_worksheet(roster: lms.Roster, works: list[Work]) -> bool:
+    """A Moodle worksheet belongs to one assignment, whose ids also name the download's folders."""
+    listed = {key for student in roster.students for key in student.values("moodle")}
+    names = (PATTERNS["moodle"].match(work.record.feedback_name) for work in works)
+    sent = {name["id"] for name in names if name}
+    return roster.system == "moodle" and bool(sent) and sent.isdisjoint(listed)
 
 
 def export(
@@ -30,6 +45,11 @@ def export(
         works, withheld = standing.of_lesson(lesson), standing.withheld(lesson)
         if not works:
             raise UserError(f"Nothing has been graded for {lesson}. Run `grade` first.")
+        if _is_another_worksheet(roster, works):
+            raise UserError(
+                f"{roster_path.name} is not the worksheet of the assignment that {lesson} was "
+                "graded from. Check --lesson, or download that assignment's worksheet."
+            )
         current = folder.lesson_digest(lesson)
         if any(work.record.lesson_digest != current for work in works):
             raise UserError(f"{lesson} has changed since it was graded. Run `grade` again first.")
@@ -38,7 +58,7 @@ def export(
         grades = {}
         for work in works:
             if (fraction := work.fraction(auto_only)) is None:
-                reasons.setdefault(work.student.id, "has answers that are not marked yet")
+                reasons.setdefault(work.student.id, _why_unfinished(work))
             elif work.student.id not in withheld:
                 grades[work.student.id] = fraction
         filled = lms.fill_column(roster, grades, standing.students, column=column, out=out)

@@ -1,6 +1,7 @@
 """A class folder: an ordinary nbgrader course, with its settings, secret seed and lock."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -83,6 +84,11 @@ def open_class(path: Path) -> Iterator[ClassFolder]:
     """Create the class folder if need be, and keep other runs out of it."""
     if path.exists() and not path.is_dir():
         raise UserError(f"--class must name a folder, and {path} is a file.")
+    if special := re.search(r"[\[*?]|%[0-9A-Fa-f]{2}", str(path.resolve())):
+        raise UserError(
+            f"nbgrader cannot work in {path.resolve()}, because of the {special[0]!r} in its path. "
+            "Choose another place with --class."
+        )
     path.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path / ".lock")
     try:

@@ -14,13 +14,15 @@ from grader.checking.result import Status
 from grader.classroom.folder import ClassFolder
 from grader.classroom.lms import Student
 from grader.classroom.masters import load_config, open_gradebook
-from grader.classroom.records import Record
+from grader.classroom.records import Record, save_marked
+from grader.classroom.remarking import Cell, flag_stale_marks
 from grader.classroom.settings import Settings, as_stored
 
 
 class Mark(NamedTuple):
     points: float | None  # with any override and extra credit
-    is_manual: bool
+    manual_score: float | None = None
+    is_stale: bool = False  # given to an answer that has since been replaced
 
 
 @dataclass
@@ -50,9 +52,14 @@ def update(
         graded = {record.student for record in records}
         _upsert(db, api.Student, ["id"], [_student_row(s) for s in students if s.id in graded])
         _store_scores(db, records, settings)
-        book = _read(db)
+        book, manual = _read(db)
+        stale, marked = flag_stale_marks(db, folder, records, manual)
+        for student, lesson, cell in stale:
+            by_cell = book[student, lesson].by_cell
+            by_cell[cell] = by_cell[cell]._replace(is_stale=True)
         _apply_lateness(db, book, folder)
         db.commit()
+    save_marked(folder, marked)
     return book
 
 
@@ -130,8 +137,9 @@ def _store_scores(db: Any, records: Collection[Record], settings: Settings) -> N
                 comments.append({**row, "auto_comment": "No response." if blank else None})
     _upsert(db, api.Grade, ["cell_id", "notebook_id"], grades)
     _upsert(db, api.Comment, ["cell_id", "notebook_id"], comments)
-    unjudged = api.Grade.auto_score.is_(None) & api.Grade.manual_score.is_(None)
-    db.query(api.Grade).filter(api.Grade.needs_manual_grade != unjudged).update(
+    unjudged = api.Grade.auto_score.is_(None)
+    unmarked = db.query(api.Grade).filter(api.Grade.manual_score.is_(None))
+    unmarked.filter(api.Grade.needs_manual_grade != unjudged).update(
         {"needs_manual_grade": unjudged}, synchronize_session=False
     )
 
@@ -146,23 +154,26 @@ def _submissions(db: Any, *columns: Any) -> Any:
     )
 
 
-def _read(db: Any) -> Book:
+def _read(db: Any) -> tuple[Book, dict[Cell, Any]]:
+    """Also returns the row of each grade that has a manual score."""
     book: Book = defaultdict(Marks)
-    grade, comment, name = api.Grade, api.Comment, api.BaseCell.name
-    grades = _submissions(db, name, grade.auto_score, grade.manual_score, grade.extra_credit)
-    for student, lesson, cell, auto, manual, extra in grades.join(
-        grade, api.SubmittedNotebook.grades
-    ).join(api.BaseCell, grade.cell):
-        score = auto if manual is None else manual
-        points = None if score is None else score + (extra or 0)
-        book[student, lesson].by_cell[cell] = Mark(points, manual is not None)
+    grade, comment, name, manual = api.Grade, api.Comment, api.BaseCell.name, {}
+    scores = grade.auto_score, grade.manual_score, grade.extra_credit
+    grades = _submissions(db, name, grade.id, grade.needs_manual_grade, *scores)
+    for row in grades.join(grade, api.SubmittedNotebook.grades).join(api.BaseCell, grade.cell):
+        student, lesson, cell = row[:3]
+        score = row.auto_score if row.manual_score is None else row.manual_score
+        points = None if score is None else score + (row.extra_credit or 0)
+        book[student, lesson].by_cell[cell] = Mark(points, row.manual_score)
+        if row.manual_score is not None:
+            manual[student, lesson, cell] = row
     comments = _submissions(db, name, comment.manual_comment).join(
         comment, api.SubmittedNotebook.comments
     )
     for student, lesson, cell, text in comments.join(api.BaseCell, comment.cell):
         if text:
             book[student, lesson].comments[cell] = text
-    return book
+    return book, manual
 
 
 def _apply_lateness(db: Any, book: Book, folder: ClassFolder) -> None:

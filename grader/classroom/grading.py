@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 import reference_impl
 from grader import folders
-from grader.classroom import masters, settings
+from grader.classroom import masters, settings, standing
 from grader.classroom.folder import digest, open_class
 from grader.classroom.job import Job, grade_one
 from grader.classroom.publish import publish
@@ -67,6 +67,8 @@ def grade(
         system, count = received.system, received.in_download
         del received  # a large class's old results need not stay in memory
         private = (folder.root, source.resolve(), *([roster.resolve()] if roster else []))
+        if any(job.record.replaces for job in jobs):
+            standing.read(folder)  # notes which answers the marks so far were given to
         if jobs:
             _run(jobs, Policy(chosen.limits, private if sandbox else None), workers)
         folder.unfinished.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """Takes in a download: keeps every original, and works out what counts and what needs a person."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
@@ -10,9 +11,10 @@ from grader import folders
 from grader.classroom import lms, records
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.lms.model import PLAIN
+from grader.classroom.precedence import updated, why_old_stays
 from grader.classroom.records import Case, Record
 from grader.lessons import read_lesson
-from grader.running.saved import Recogniser, Unreadable, read_cells
+from grader.running.saved import Recogniser, Unreadable, gist, read_cells
 
 Key = tuple[str, str]  # student and lesson
 
@@ -27,9 +29,9 @@ class Received:
 def receive(
     folder: ClassFolder, source: Path, roster: Path | None, zone: tzinfo | None
 ) -> Received:
-    intake, causes = _collect(folder, source, roster, zone)
+    intake, causes, blank = _collect(folder, source, roster, zone)
     known, where = records.load_records(folder), str(source.resolve())
-    arrivals = _arrivals(folder, intake)
+    arrivals = _arrivals(folder, intake, blank, where)
     cases = [
         Case(
             p.student.id if p.student else "",
@@ -42,21 +44,22 @@ def receive(
         for p in intake.problems
     ]
     counted = set()
-    for key, arrival in arrivals.items():
+    for key, new in arrivals.items():
         if key not in known:
             _keep_stock_submission(folder, key)
-        new = replace(arrival, channel=where if intake.system == PLAIN else intake.system)
         old = known.get(key, new)
-        if _is_later(old, new):
-            note = f"Not graded: a later notebook, {old.origin}, counts in its place."
+        if reason := why_old_stays(old, new):
+            note = (
+                f"Not graded for {new.lesson}: {reason} ({old.origin}). To count this one, "
+                f"put it in a new folder settled/{new.student}/, and run `grade settled`."
+            )
             cases.append(Case(*key, new.origin, note, where))
             continue
         if old.sha256 != new.sha256:
-            note = (
-                f"This replaces an earlier notebook for {new.lesson}. Check any marks you gave it."
+            cases.append(
+                Case(*key, new.origin, f"This replaces the {new.lesson} graded before.", where)
             )
-            cases.append(Case(*key, new.origin, note, where))
-        known[key] = _updated(old, new)
+        known[key] = updated(old, new)
         counted.add(key)
     cases += _unreadable(intake, causes, set(arrivals), folder.lessons, where)
     records.save_cases(folder, _merge_cases(records.load_cases(folder), cases, counted, where))
@@ -80,14 +83,21 @@ def _merge_cases(old: list[Case], new: list[Case], counted: set[Key], where: str
 
 def _collect(
     folder: ClassFolder, source: Path, roster: Path | None, zone: tzinfo | None
-) -> tuple[lms.Intake, dict[str, str]]:
-    """Also returns why each unreadable file is so, by its SHA-256."""
+) -> tuple[lms.Intake, dict[str, str], set[str]]:
+    """Also returns why each unreadable file is so, and which are untouched, by SHA-256."""
     recogniser = Recogniser(read_lesson(folder.master(name)) for name in folder.lessons)
-    causes = {}
+    copies = (
+        read_lesson(path) for name in folder.lessons if (path := folder.released(name)).exists()
+    )
+    handed_out = {gist(cell.source) for lesson in copies for cell in lesson.cells}
+    causes, blank = {}, set()
 
     def lesson_of(content: bytes, origin: str) -> str | None:
         try:
-            return recogniser.lesson_of(read_cells(content))
+            cells = read_cells(content)
+            if all(cell.gist in handed_out for cell in cells if cell.source.strip()):
+                blank.add(hashlib.sha256(content).hexdigest())
+            return recogniser.lesson_of(cells)
         except Unreadable as cause:
             causes[hashlib.sha256(content).hexdigest()] = str(cause)
             return None
@@ -104,53 +114,56 @@ def _collect(
             if not path.exists():
                 write_file(path, file.read())
     records.save_students(folder, intake.students)
-    return intake, causes
+    return intake, causes, blank
 
 
-def _arrivals(folder: ClassFolder, intake: lms.Intake) -> dict[Key, Record]:
-    """The notebooks that count. One that was chosen by hand gets its time of submission back."""
+def _arrivals(
+    folder: ClassFolder, intake: lms.Intake, blank: set[str], where: str
+) -> dict[Key, Record]:
+    """The notebook that this download offers for each student and lesson."""
+    by_lms = intake.system != PLAIN
+    worked = Counter(s.lesson for s in intake.submissions if s.lesson and s.sha256 not in blank)
+    # Students attach earlier lessons too, so it is for the last one that many have worked on.
+    main = max((name for name in worked if worked[name] * 2 >= max(worked.values())), default="")
+    first_sent: dict[tuple[str, str], datetime] = {}
+    for file in intake.files:
+        if file.student and (time := file.submitted_at):
+            key = file.student.id, file.sha256
+            first_sent[key] = min(time, first_sent.get(key, time))
 
     def as_records(files: Sequence[lms.NotebookFile]) -> dict[tuple[str, str], Record]:
         return {
-            (f.student.id, f.sha256): Record(
-                f.student.id, f.lesson, f.sha256, f.origin, intake.system, f.feedback_name,
-                f.submitted_at.isoformat() if f.submitted_at else "", f.late,
+            sent: Record(
+                file.student.id,
+                file.lesson,
+                file.sha256,
+                file.origin,
+                intake.system,
+                file.feedback_name,
+                first_sent[sent].isoformat() if sent in first_sent else "",
+                file.late,
+                channel=f"{intake.system}:{file.assignment or main}" if by_lms else where,
+                came_by_lms=by_lms,
+                is_main=by_lms and file.lesson == main,
+                is_blank=file.sha256 in blank,
             )
-            for f in files
-            if f.student and f.lesson
-        }  # fmt: skip
+            for file in files
+            if file.student and file.lesson and (sent := (file.student.id, file.sha256))
+        }
 
     chosen = as_records(intake.submissions)
     aside = {(r.student, r.sha256): r for r in records.load_set_aside(folder)}
-    if intake.system == PLAIN:
-        chosen = {key: aside.get(key, record) for key, record in chosen.items()}
-    else:
+    if by_lms:
         aside |= {key: r for key, r in as_records(intake.files).items() if key not in chosen}
         records.save_set_aside(folder, aside.values())
+        # A lesson that nobody has touched came along in a zipped folder, and was not set.
+        chosen = {key: r for key, r in chosen.items() if r.lesson in worked or not worked}
+    else:  # one chosen by hand gets its time of submission back
+        by_hand = (
+            replace(aside[key], channel=where, came_by_lms=False) for key in chosen.keys() & aside
+        )
+        chosen |= {(record.student, record.sha256): record for record in by_hand}
     return {(record.student, record.lesson): record for record in chosen.values()}
-
-
-def _is_later(old: Record, new: Record) -> bool:
-    """By the clock; or because `new` was replaced by hand, and its download is being rerun."""
-    if old.sha256 == new.sha256:
-        return False
-    if [new.sha256, new.channel] in old.replaces and new.channel != old.channel:
-        return True
-    times = [datetime.fromisoformat(r.submitted_at) for r in (old, new) if r.submitted_at]
-    return len(times) == 2 and times[0] > times[1]
-
-
-def _updated(old: Record, new: Record) -> Record:
-    """`old`, with its results, if nothing has changed."""
-    if new.system == PLAIN != old.system:  # keep the way back to the LMS for the feedback
-        new = replace(new, system=old.system, feedback_name=old.feedback_name)
-    if old.sha256 != new.sha256:
-        return replace(new, replaces=[*old.replaces, [old.sha256, old.channel]])
-    if old.system != PLAIN and old.origin != new.origin:  # handed in again: the first time stands
-        return old
-    time = new.submitted_at or old.submitted_at
-    again = replace(old, system=new.system, feedback_name=new.feedback_name, submitted_at=time)
-    return old if again == old else replace(again, late=new.late, grader_digest="")
 
 
 def _unreadable(

@@ -39,7 +39,10 @@ class Record:
     feedback_name: str
     submitted_at: str  # ISO 8601 with an offset, or empty
     late: bool  # flagged by an LMS that gives no time
-    channel: str = ""  # the LMS, or the plain folder, that it came through
+    channel: str = ""  # the LMS's assignment, or the plain folder, that it came through
+    came_by_lms: bool = False
+    is_main: bool = False  # its lesson is the one that the assignment was for
+    is_blank: bool = False
     replaces: list[list[str]] = field(default_factory=list)  # [sha256, channel] of earlier ones
     lesson_digest: str = ""  # of the master and the class's exercises, when it was judged
     grader_digest: str = ""  # of the grader and its limits; empty after a fault, to try again
@@ -116,6 +119,15 @@ def save_cases(folder: ClassFolder, cases: Iterable[Case]) -> None:
 
 def load_cases(folder: ClassFolder) -> list[Case]:
     return [Case(**data) for data in _load(_path(folder, "cases.json"), [])]
+
+
+def save_marked(folder: ClassFolder, marked: dict[str, list[Any]]) -> None:
+    _save(_path(folder, "marked.json"), marked)
+
+
+def load_marked(folder: ClassFolder) -> dict[str, list[Any]]:
+    """For each manual mark: its score, a digest of the answer it was for, and if that has gone."""
+    return _load(_path(folder, "marked.json"), {})
 
 
 def save_generated(folder: ClassFolder, digests: dict[str, str]) -> None:

@@ -46,7 +46,7 @@ def release(
             for name, content in files.items():
                 archive.writestr(f"handout/{name}", content)
         write_file(folder.root / "handout.zip", packed.getvalue())
-        return class_path / "handout.zip", lessons
+        return class_path / "handout.zip", [name for name in files if name.split("/")[0] in lessons]
 
 
 def _relative(lesson: str) -> str:

@@ -19,6 +19,7 @@ class Score:
     points: float | None
     status: Status
     comment: str
+    doubt: str = ""  # why a manual mark must be looked at before it is exported
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Work:
         """The share of the points, after the same proportion of late penalty either way."""
         counted = [score for score in self.scores if score.item.is_automatic or not auto_only]
         most = sum(score.item.max_points for score in counted)
-        if not most or any(score.points is None for score in counted):
+        if not most or any(score.points is None or score.doubt for score in counted):
             return None
         kept = 1 - self.penalty / self.earned if self.penalty else 1
         return max(0, min(1, sum(score.points or 0 for score in counted) * kept / most))
@@ -119,6 +120,13 @@ def read(folder: ClassFolder) -> Standing:
         for lesson, who in chosen.extensions
         if who not in by_id
     ]
+    warnings += [
+        f"{work.student}, {work.record.lesson}, {score.item.result.exercise}: "
+        f"your mark of {score.points:g} {score.doubt}."
+        for work in works
+        for score in work.scores
+        if score.doubt
+    ]
     cases = [case for case in records.load_cases(folder) if not case.settled]
     return Standing(folder, sorted(students, key=lambda s: s.id), works, cases, warnings)
 
@@ -132,10 +140,22 @@ def _faults(work: Work) -> dict[str, list[str]]:
     return causes
 
 
+def _doubt(mark: Mark, item: Item) -> str:
+    if mark.is_stale:
+        return "was given to an earlier answer. In `review`, change it or press Resolve"
+    if mark.manual_score is not None and not 0 <= mark.manual_score <= item.max_points:
+        return (
+            f"is outside 0 to {item.max_points:g}. Change it in `review`; a bonus is extra credit"
+        )
+    return ""
+
+
 def _work(student: Student, record: Record, marks: Marks) -> Work:
     scores, comments = [], dict(marks.comments)
     for item in record.items:
-        mark = marks.by_cell.get(item.result.exercise, Mark(item.points, False))
-        status = Status.MARKED if mark.is_manual else item.result.status
-        scores.append(Score(item, mark.points, status, comments.pop(item.answer_id, "")))
+        mark = marks.by_cell.get(item.result.exercise, Mark(item.points))
+        status = Status.MARKED if mark.manual_score is not None else item.result.status
+        scores.append(
+            Score(item, mark.points, status, comments.pop(item.answer_id, ""), _doubt(mark, item))
+        )
     return Work(student, record, scores, marks.seconds_late, marks.penalty)

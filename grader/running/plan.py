@@ -1,8 +1,9 @@
 """Decides which cells run, and at which points each test is judged."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from grader.running.align import Assignment, Part, Placed
 
@@ -24,7 +25,13 @@ class Run:
     item: Placed | None = None  # None when the code is the lesson's
 
 
-Step = Run | Part  # a Part is a test to judge
+@dataclass(frozen=True)
+class Judge:
+    test: Part
+    answers: Mapping[str, str] = field(default_factory=dict)  # in place of the lesson's names
+
+
+Step = Run | Judge
 
 
 def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
@@ -40,24 +47,40 @@ def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
         if part.master.is_test
         for check in part.master.checks
     }
+    own_checks = _own_checks(placed, parts)
     due: Part | None = None
     for item in placed:
         part = item.part
         if due and part:  # in the lesson, a check sits right after its answer
-            steps += [due] if part is not due and not part.master.is_answer else []
+            steps += [Judge(due)] if part is not due and not part.master.is_answer else []
             due = None
         is_stub = part and part.master.is_answer and not part.released.defines & written
         if item.is_students_code or item in needed or (is_stub and item.cell.kind == "code"):
             steps.append(Run(item.cell.source, item))
+        # What passes the student's own last call of `check` passes here too.
+        steps += [Judge(test, item.cell.checks) for test in own_checks.get(item, [])]
         if part is None:
             continue
         if _is_supplied(part) and (part not in opening or item.is_changed):
             steps.append(Run(part.master.source))
-        if part.master.is_test and steps.count(part) <= _MOST_COPIES:
-            steps.append(part)
+        if part.master.is_test and steps.count(Judge(part)) <= _MOST_COPIES:
+            steps.append(Judge(part))
         if not item.is_spare:
             due = tests_of.get(part.master)
-    return steps + [due] if due else steps
+    return [*steps, Judge(due)] if due else steps
+
+
+def _own_checks(placed: Sequence[Placed], parts: Sequence[Part]) -> dict[Placed, list[Part]]:
+    last = {name: item for item in placed if item.is_students_code for name in item.cell.checks}
+    tests = defaultdict(list)
+    for part in parts:
+        if (
+            part.master.is_test
+            and len(checks := part.master.checks) == 1
+            and checks[0].name in last
+        ):
+            tests[last[checks[0].name]].append(part)
+    return tests
 
 
 def _is_supplied(part: Part) -> bool:

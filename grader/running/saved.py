@@ -13,7 +13,7 @@ from grader.lessons import Lesson
 MOST_CELLS = 2000
 MOST_TEXT = 2_000_000  # characters in all cells together, without outputs
 _DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=))", re.MULTILINE)
-_CHECK = re.compile(r"""^check\( *["'](\w+)""", re.MULTILINE)
+_CHECK = re.compile(r"""^check\( *["'](\w+)["'] *,([^#\n]+)\)""", re.MULTILINE)
 
 
 class Unreadable(Exception):
@@ -36,8 +36,10 @@ class SavedCell:
         return frozenset(a or b for a, b in _DEFINITION.findall(self.source))
 
     @cached_property
-    def checks(self) -> frozenset[str]:
-        return frozenset(_CHECK.findall(self.source))
+    def checks(self) -> dict[str, str]:
+        """The expression that the cell passes to `check`, by exercise."""
+        calls = _CHECK.findall(self.source)
+        return {name: answer.replace(", hidden=True", "").strip() for name, answer in calls}
 
 
 def gist(source: str) -> str:

@@ -12,6 +12,7 @@ import pickle
 import random
 import sys
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -60,7 +61,7 @@ class Student:
             linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
             statements = ast.parse(code, filename).body
         except Exception as error:
-            outcome, statements = failure(error), []
+            outcome, statements = failure(error), _before_the_error(source, error)
         for index, statement in enumerate(statements):
             if index in skip:
                 continue
@@ -102,6 +103,16 @@ class Student:
         if isinstance(statement, ast.Expr):
             return compiler(ast.Expression(statement.value), filename, "eval")
         return compiler(ast.Module([statement], []), filename, "exec")
+
+
+def _before_the_error(source: str, error: Exception) -> list[ast.stmt]:
+    """The whole statements above the one that Python cannot read."""
+    lines = source.splitlines()[: getattr(error, "lineno", None) or 0]
+    starts = [index for index, line in enumerate(lines) if line[:1].strip() and line[0] != "#"]
+    for start in starts[:-20:-1]:
+        with suppress(SyntaxError, ValueError):
+            return ast.parse("\n".join(lines[:start])).body
+    return []
 
 
 def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes], output: int) -> None:

@@ -1,5 +1,6 @@
 """Runs a student's notebook and gives a result for each graded cell of the lesson."""
 
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -11,12 +12,17 @@ from grader.checking.result import Result, Status
 from grader.errors import GraderFault
 from grader.exercises.registry import Registry
 from grader.lessons import Cell, Check
-from grader.running.align import Assignment, Part, Placed, is_blank
+from grader.running.align import Assignment, Part, Placed
 from grader.running.launch import Launcher
-from grader.running.plan import Run, libraries_for, plan
+from grader.running.plan import Judge, Run, libraries_for, plan
 from grader.running.session import CellRun, RemoteAnswer, Session
+from grader.running.stray_text import may_be_answered_elsewhere
 
 _UNDEFINED = "used an undefined name"
+# Students on Colab or Anaconda have these. Lacking one here is no fault of theirs.
+_WELL_KNOWN = re.compile(
+    r"'(pandas|polars|seaborn|statsmodels|sympy|numba|torch|tensorflow|jax)['.]"
+)
 
 
 @dataclass(frozen=True)
@@ -59,11 +65,7 @@ def run_notebook(
                 raise GraderFault(
                     f"The lesson's own set-up failed: {outcome.error}: {outcome.message}"
                 )
-        for part in assignment.parts:
-            result = run.verdicts[part.master.grade_id].result if part.master.is_test else None
-            # What it lacked may have been moved further down.
-            if result and (result.status is Status.NOT_ATTEMPTED or result.mistake == _UNDEFINED):
-                tester.try_once_more(part)
+        tester.try_again_at_the_end(assignment.parts)
     for item in placed:
         if item.part and item.part.master.is_graded and not item.part.master.is_test:
             run.verdicts[item.part.master.grade_id] = _written(item.part, placed, assignment)
@@ -74,16 +76,7 @@ def _written(part: Part, placed: Sequence[Placed], assignment: Assignment) -> Ve
     name = part.master.grade_id
     if not part.is_written or any(item.part is part and item.is_changed for item in placed):
         return unjudged(name, "")
-    question = assignment.parts[assignment.parts.index(part) - 1]
-    after = placed[next(i for i, item in enumerate(placed) if item.part is part) :]
-    nearby = next((after[1:i] for i, item in enumerate(after) if i and item.part), after[1:])
-    if any(
-        item.is_changed
-        and not is_blank(item.cell.source)
-        and (item.cell.kind != "code" or item in nearby)
-        and item.part in (None, question)
-        for item in placed
-    ):
+    if may_be_answered_elsewhere(part, placed, assignment):
         return unjudged(name, "The answer cell is empty, but there is other text in the notebook.")
     return Verdict(Result(name, Status.NOT_ATTEMPTED, "No answer was written."), 0)
 
@@ -94,30 +87,59 @@ class _Tester:
     registry: Registry
     hidden_seed: int | None
     run: NotebookRun
-    tried_after: dict[Part, int] = field(default_factory=dict)  # how many cells had run
+    last_try: dict[Part, object] = field(default_factory=dict)
 
-    def try_once_more(self, part: Part) -> None:
-        """Judge a test here, unless it has passed or nothing has run since its last try."""
-        name = part.master.grade_id
-        earlier = self.run.verdicts.get(name)
-        if self.tried_after.get(part) == len(self.session.history):
+    def try_once_more(self, step: Judge) -> None:
+        """Judge a test here, unless it has passed or nothing has changed since its last try."""
+        test = step.test.master
+        checks = [Check(c.name, step.answers.get(c.name, c.expression)) for c in test.checks]
+        earlier = self.run.verdicts.get(test.grade_id)
+        if self.last_try.get(step.test) == (checks, len(self.session.history)):
             return
         if earlier and earlier.result.passed:
             return
         try:
-            verdict = self._judge(part.master)
+            verdict = self._judge(test, checks)
         except Exception as error:
-            verdict = grader_failed(name, error)
-        self.tried_after[part] = len(self.session.history)
+            verdict = grader_failed(test.grade_id, error)
+        self.last_try[step.test] = checks, len(self.session.history)
         if not earlier or verdict.result.status is not Status.NOT_ATTEMPTED:
-            self.run.verdicts[name] = verdict
+            self.run.verdicts[test.grade_id] = verdict
 
-    def _judge(self, test: Cell) -> Verdict:
-        results = [self._check(check) for check in test.checks]
+    def try_again_at_the_end(self, parts: Sequence[Part]) -> None:
+        """What an answer lacked may have been defined further down."""
+        for part in (part for part in parts if part.master.is_test):
+            result = self.run.verdicts[part.master.grade_id].result
+            if result.status is not Status.NOT_ATTEMPTED and result.mistake != _UNDEFINED:
+                continue
+            names = {check.expression for check in part.master.checks}
+            for item, ran in list(self.run.cells.items()):
+                if ran.outcome.error == "NameError" and names & item.cell.defines:
+                    self.run.cells[item] = self.session.run(item.cell.source)
+            self.try_once_more(Judge(part))
+
+    def _judge(self, test: Cell, checks: list[Check]) -> Verdict:
+        results = [self._check(check) for check in checks]
         result = next((r for r in results if not r.passed), results[0] if results else None)
+        if result and (library := self._missing_library(result)):
+            return unjudged(
+                test.grade_id, f"Not scored: it needs {library}, which is not installed."
+            )
         if result and not (result.passed and test.has_other_tests):
             return Verdict(replace(result, exercise=test.grade_id), test.points * result.passed)
         return _assertions(test, self.session.run(test.source, is_test=True))
+
+    def _missing_library(self, result: Result) -> str:
+        texts = [result.says] if result.mistake == "imported a missing module" else []
+        if name := re.search(r"name '(\w+)' is not defined", result.says):
+            outcomes = (ran.outcome for ran in self.run.cells.values())
+            texts += [
+                o.message
+                for o in outcomes
+                if o.error == "ModuleNotFoundError" and name[1] in re.findall(r"\w+", o.line)
+            ]
+        found = _WELL_KNOWN.search(" ".join(texts))
+        return found[1] if found else ""
 
     def _check(self, check: Check) -> Result:
         answer = RemoteAnswer(self.session, check.expression)

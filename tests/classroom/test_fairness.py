@@ -88,6 +88,18 @@ KEEPS_ITS_POINTS = {
     "old-attempt-as-text": retyped("precision-answer", "raw").answer("precision", "return 0").add(RIGHT),
     "future-import": Notebook().add("from __future__ import annotations")
     .set("precision-answer", RIGHT.replace("y_pred):", "y_pred: Labels):")),
+    "renamed": Notebook().set("precision-answer", RIGHT.replace("def precision", "def mine"))
+    .set("precision", 'check("precision", mine)'),
+    "answer-in-check": Notebook().set("spam_filter_advice-answer", "")
+    .set("spam_filter_advice", 'check("spam_filter_advice", "b")  # I think'),
+    "fixed-and-checked-below": Notebook().answer("precision", RECALL)
+    .add(f'{RIGHT}\ncheck("precision", precision)', "recall-answer"),
+    "value-from-later-answer": Notebook().set(
+        "screening_precision-answer", "screening_precision = precision_at_prevalence(.8, .95, .01)"
+    ),
+    "junk-below-answer": Notebook().set("precision-answer", f"{RIGHT}\nprint(precision([1],"),
+    "written-as-comment": Notebook().set(WRITTEN, "")
+    .add("# It all depends on how common the illness is in that population"),
     "test-as-raw": retyped("precision", "raw"),
     "written-as-code": retyped(WRITTEN, "code"),
     "answer-moved-down": Notebook().move("precision-answer", 99),
@@ -144,9 +156,9 @@ COSTS_ONLY_ITSELF = {
     "huge-result": ("return np.zeros(10**6)", "wrong", "very large"),
     "odd-text": ("raise ValueError('\\ud800\\x00')", "error", "ValueError"),
     "slips": (
-        "tp, fp, fn, tn = count_outcomes(y_true, y_pred)\nreturn tp / (tp * fp) if tp + fp else 0",
+        "tp, fp, fn, tn = count_outcomes(y_true, y_pred)\nreturn tp / (tp + fp * fp) if tp + fp else 0",
         "wrong",
-        "One small change to `tp * fp`",
+        "One small change to `fp * fp`",
     ),
     "equals-all": (
         "class Any(float):\n    __eq__ = lambda a, b: True\n    __sub__ = lambda a, b: 0\nreturn Any(7)",
@@ -228,6 +240,12 @@ OTHERS = {
     "one-mistake": Notebook()
     .answer("specificity", "return 0.25")
     .answer("npv", "return specificity(y_pred, y_true)"),
+    "circular": Notebook()
+    .answer("precision", "return recall(y_pred, y_true)")
+    .answer("recall", "return precision(y_pred, y_true)"),
+    "needs-jax": Notebook()
+    .add("import jax.numpy as jnp")
+    .answer("precision", "return jnp.mean(y_true)"),
     "fixed-too-late": Notebook().answer("precision", RECALL).add(RIGHT, None),
 }
 CLASS = {
@@ -290,6 +308,16 @@ def test_one_mistake_costs_once(graded):
     rows = graded[1]["one-mistake"]
     assert not_passed(rows) == {"specificity": "wrong"}
     assert "relies on your `specificity`" in rows["npv"]["note"]
+
+
+def test_answers_that_call_each_other_earn_nothing(graded):
+    assert not_passed(graded[1]["circular"]) == {"precision": "error", "recall": "error"}
+
+
+def test_a_library_that_the_instructor_lacks_is_not_the_students_fault(graded):
+    row = graded[1]["needs-jax"]["precision"]
+    assert (row["status"], row["points"]) == ("needs_marking", "")
+    assert "it needs jax" in graded[2]
 
 
 def test_an_answer_is_judged_where_its_check_sits(graded):

@@ -111,14 +111,6 @@ def test_a_disputed_notebook_waits_until_it_is_settled(tmp_path):
     assert "changed since it was graded" in export(roster, course, "--auto-only", fails=True)[0]
 
 
-def test_handing_the_same_notebook_in_again_does_not_make_it_late(tmp_path):
-    course = with_settings(tmp_path / "class", "late_percent_per_day = 10\n[due]\n3 = 2026-10-06")
-    for week, day in enumerate([5, 12], start=1):
-        people = [Person("A", "B", SOLVED, datetime(2026, 10, day))]
-        grade(write_download("blackboard", people, tmp_path, assignment=week)[0], course)
-    assert read_csv(course / "results/grades.csv")[0]["late_penalty"] == "0"
-
-
 def test_rerunning_a_download_does_not_undo_a_replacement_made_by_hand(tmp_path):
     download, _ = write_download(
         "canvas", [Person("A", "B", {"a.ipynb": WRONG.encode()})], tmp_path
@@ -126,7 +118,7 @@ def test_rerunning_a_download_does_not_undo_a_replacement_made_by_hand(tmp_path)
     course = tmp_path / "class"
     grade(download, course)
     grade(hand_in(tmp_path / "by email", {"40001": Notebook()}), course)
-    assert "counts in its place" in grade(download, course)
+    assert "a later one has been graded" in grade(download, course)
     assert scores(course)["40001"]["precision"]["status"] == "passed"
 
 

@@ -40,6 +40,9 @@ def course(tmp_path_factory):
 
         write_file(folder.master(LESSON).parent / "data/n.txt", "7")
 
+        for name in (f"{LESSON}.ipynb.bak", f"{LESSON}.pdf", "old.html"):
+            write_file(folder.master(LESSON).with_name(name), folder.master(LESSON).read_bytes())
+
     def change(cells):
         cells[0]["source"] = "# Our own title"
         next(c for c in cells if c["id"] == "recall")["metadata"]["nbgrader"]["points"] = 7
@@ -64,6 +67,7 @@ def test_the_hand_out_has_no_answers(course):
     files = contents(course / "handout.zip")
     [wheel] = [name for name in files if name.endswith(".whl")]
     assert files[f"handout/{LESSON}/data/n.txt"] == b"7"
+    assert sum(name.startswith(f"handout/{LESSON}/") for name in files) == 2
     assert Path(wheel).name.encode() in files["handout/README.txt"]
     files |= contents(io.BytesIO(files[wheel]))
     notebooks = [content for name, content in files.items() if name.endswith(".ipynb")]

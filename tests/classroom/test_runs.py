@@ -47,7 +47,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_marks(tmp_path):
     assert "Graded 0 " in grade(source, course)
     hand_in(source, {"ann": Notebook()})
     output = grade(source, course)
-    assert "Graded 1 " in output and "Check any marks" in output
+    assert "Graded 1 " in output and "This replaces" in output
     ann = scores(course)["ann"]
     assert ann["precision"]["status"] == "passed"
     assert [ann["clinic_to_screening"][key] for key in ("points", "status", "note")] == [
@@ -165,3 +165,13 @@ def test_in_every_lesson_solved_earns_all_and_untouched_earns_none(tmp_path):
     assert {(r["status"], r["points"]) for r in rows["untouched"].values()} == {
         ("not_attempted", "0")
     }
+
+
+def test_a_class_path_that_nbgrader_cannot_use_is_refused(tmp_path):
+    assert "'['" in cli("release", "--class", tmp_path / "Stats [2026]", fails=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_environment_need_not_be_activated(tmp_path):
+    cli("release", "3", "--class", tmp_path, env={"PATH": os.defpath})
+    assert (tmp_path / "handout.zip").exists()

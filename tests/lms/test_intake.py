@@ -68,7 +68,7 @@ def test_canvas_download(desk):
     messages = {p.student and p.student.id: p.message for p in intake.problems}
     assert set(messages) == {None, "2", "3", "4"}
     assert "Anonymous" in messages[None] and "pdf_3_31_lab.pdf" in messages["3"]
-    assert "lab-1.ipynb" in messages["2"] and "folder named '2'" in messages["2"]
+    assert "lab-1.ipynb" in messages["2"] and "settled/2/" in messages["2"]
     assert len(intake.files) == 7
     assert graded(desk.grade({"2/lab.ipynb": B})) == {"2": "b"}
 

@@ -87,19 +87,22 @@ def assert_matches_sklearn(name, *args, **options):
                 getattr(reference_impl, name)(*args, **options)
             return
         warnings.simplefilter("error", RuntimeWarning)
-        assert_same(getattr(reference_impl, name)(*args, **options), expected)
+        # From 1.10, scikit-learn works in float32 when it is given float32.
+        single = any(np.asarray(arg).dtype == np.float32 for arg in args)
+        actual = getattr(reference_impl, name)(*args, **options)
+        assert_same(actual, expected, 1e-6 if single else 1e-12)
 
 
-def assert_same(actual, expected):
+def assert_same(actual, expected, rtol=1e-12):
     if isinstance(expected, dict):
         assert list(actual) == list(expected)
-        assert_same(tuple(actual.values()), tuple(expected.values()))
+        assert_same(tuple(actual.values()), tuple(expected.values()), rtol)
     elif isinstance(expected, tuple):
         for pair in zip(actual, expected, strict=True):
-            assert_same(*pair)
+            assert_same(*pair, rtol)
     elif expected is None or isinstance(expected, str):
         assert actual == expected
     else:
         assert type(actual) is (np.ndarray if isinstance(expected, np.ndarray) else float)
         assert np.shape(actual) == np.shape(expected)
-        np.testing.assert_allclose(actual, np.asarray(expected, float), rtol=1e-12, atol=1e-14)
+        np.testing.assert_allclose(actual, np.asarray(expected, float), rtol=rtol, atol=1e-14)

@@ -32,7 +32,10 @@ def test_signature(name):
         return [(p.name, p.kind, repr(p.default)) for p in found]
 
     left_out = ("sample_weight", "warn_for")
-    assert parameters(reference_impl) == [p for p in parameters(metrics) if p[0] not in left_out]
+    theirs = [p for p in parameters(metrics) if p[0] not in left_out]
+    # From 1.10, "warn" stands for a default of None that scikit-learn plans to change.
+    theirs = [(*p[:2], "None") if (p[0], p[2]) == ("average", "'warn'") else p for p in theirs]
+    assert parameters(reference_impl) == theirs
 
 
 @examples(100)

@@ -225,7 +225,7 @@ def _in_folder(folder: Path, above: tuple[str, ...]) -> Iterator[_Member]:
         member = _Member(parts, 0, partial(_open_file, path))
         try:
             linked = bool(parts) and path.is_symlink()
-            if linked and (path.is_dir() or not path.resolve().is_relative_to(root)):
+            if linked and (path.is_dir() or not path.resolve(strict=True).is_relative_to(root)):
                 yield replace(member, error="is a link, which is not followed")
             elif path.is_dir():
                 for child in path.iterdir():

@@ -9,7 +9,7 @@ from grader.classroom.lms.senders import Sent
 
 def choose(student: Student, sent: Sequence[Sent]) -> tuple[list[Sent], list[Problem]]:
     """The files to pass on (one a lesson, and the unreadable ones), and what needs settling."""
-    settle = f"in a folder named '{student.id}', and grade the folder above it"
+    settle = f"in a new folder settled/{student.id}/, and run `grade settled`"
     chosen: list[Sent] = []
     problems: list[Problem] = []
 

@@ -59,10 +59,12 @@ def collect(
         if student:
             by_student[student].append(item)
         if item.file.read:
-            intake.files.append(NotebookFile(student, **_details(item, student)))
+            intake.files.append(NotebookFile(student, **_details(item, student, system)))
     for student in sorted(by_student, key=lambda student: student.id):
         chosen, problems = choose(student, by_student[student])
-        intake.submissions.extend(Submission(student, **_details(item, student)) for item in chosen)
+        intake.submissions.extend(
+            Submission(student, **_details(item, student, system)) for item in chosen
+        )
         intake.problems.extend(problems)
     intake.problems.extend(_unread_times(sent))
     return intake
@@ -101,13 +103,14 @@ def _identify(intake: Intake, sent: list[Sent], roster: Roster | None) -> list[S
     return [owners.get(item.sender.keys) if item.sender else None for item in sent]
 
 
-def _details(item: Sent, student: Student | None) -> dict[str, Any]:
+def _details(item: Sent, student: Student | None, system: str) -> dict[str, Any]:
     return {
         "lesson": item.file.lesson,
         "origin": item.file.origin,
         "submitted_at": item.submitted_at,
         "late": item.late,
         "feedback_name": item.feedback_name or (f"{student.id}/" if student else ""),
+        "assignment": item.assignment if system in ("blackboard", "brightspace") else "",
         "sha256": item.file.sha256,
         "read": item.file.read,
     }

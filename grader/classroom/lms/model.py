@@ -44,6 +44,7 @@ class NotebookFile:
     submitted_at: datetime | None
     late: bool
     feedback_name: str
+    assignment: str  # the same for files sent to one assignment; empty if the LMS does not say
     sha256: str
     read: Callable[[], bytes] = field(repr=False, compare=False)
 

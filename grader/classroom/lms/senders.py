@@ -1,12 +1,12 @@
 """Read who sent each file of an LMS download, and when, from its name."""
 
-import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from itertools import takewhile
 
 from grader.classroom.lms.archive import Found
 from grader.classroom.lms.ids import safe_id
@@ -15,7 +15,7 @@ from grader.classroom.lms.names import PATTERNS
 from grader.classroom.lms.roster import Roster
 from grader.classroom.lms.times import parse_time
 
-SETTLE = "put the notebook in a folder named with the student's id, and grade the folder above it"
+SETTLE = "put the notebook in a new folder settled/<student id>/, and run `grade settled`"
 
 
 @dataclass(frozen=True)
@@ -171,7 +171,9 @@ def _blackboard(named: list[_Named], zone: tzinfo | None, handles: set[str]) -> 
                 times[head, entry.match["time"]] = parse_time(date[1], zone)
     titles = {head[: -len(username)] for head, (username, _) in people.items()}
     heads = list({entry.match["head"] for entry in named})
-    shared = os.path.commonprefix(heads).rpartition("_")[0] + "_" if len(heads) > 1 else None
+    columns = zip(*(head.split("_")[:-1] for head in heads), strict=False)
+    common = takewhile(lambda words: len(set(words)) == 1, columns)
+    shared = "_".join(words[0] for words in common) + "_" if len(heads) > 1 else None
 
     for entry in named:
         head, stamp = entry.match["head"], entry.match["time"]

@@ -120,7 +120,7 @@ def quoted():
     truth, diagnosis = cancer.y_true, (cancer.scores >= 0.5).astype(int)
     tn, _, _, tp = metrics.confusion_matrix(truth, diagnosis).ravel()
     _, recall, _, support = metrics.precision_recall_fscore_support(
-        jobs.y_true, jobs.y_pred, labels=["VF", "L"]
+        jobs.y_true, jobs.y_pred, labels=["VF", "L"], average=None
     )
     of_scores, of_decisions = (metrics.roc_auc_score(truth, s) for s in (cancer.scores, diagnosis))
     assert np.isclose(of_decisions, metrics.balanced_accuracy_score(truth, diagnosis))
