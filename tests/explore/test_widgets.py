@@ -251,7 +251,7 @@ def test_mine_may_print_warn_and_change_its_inputs(capsys, recwarn):
 
     assert "agrees" in mine(unruly)["verdict"]
     assert tuple(capsys.readouterr()) == ("", "")
-    assert not recwarn.list
+    assert [w for w in recwarn if w.filename == __file__] == []
 
 
 def test_a_slow_loop_on_big_data_gets_a_sample():

@@ -82,7 +82,7 @@ def assert_matches_sklearn(name, *args, **options):
         warnings.simplefilter("ignore")
         try:
             expected = getattr(metrics, name)(*args, **options)
-        except ValueError:
+        except (ValueError, IndexError):  # older versions let an IndexError through
             with pytest.raises(ValueError):
                 getattr(reference_impl, name)(*args, **options)
             return

@@ -27,6 +27,8 @@ betas = st.sampled_from([0, 0.5, 1, 2, 3.7, np.inf])
 
 @pytest.mark.parametrize("name", SHARED)
 def test_signature(name):
+    pytest.importorskip("sklearn", minversion="1.9")
+
     def parameters(library):
         found = inspect.signature(getattr(library, name)).parameters.values()
         return [(p.name, p.kind, repr(p.default)) for p in found]
