@@ -19,7 +19,7 @@ from grader.classroom.simulate import simulated_notebook
 from grader.running.pool import cores
 
 NBGRADER = [sys.executable, "-m", "nbgrader"]
-STOCK_SAMPLE = 6
+STOCK_SAMPLE = 9
 
 
 def write_class(top: Path, lesson: str, size: int) -> Path:
@@ -60,7 +60,10 @@ def stock(source: Path, lesson: str, each: int, copies: int) -> float:
     start = time.perf_counter()
     for step in ("autograde", "generate_feedback"):
         command = [*NBGRADER, step, lesson, "--quiet"]
-        running = [subprocess.Popen(command, cwd=course, env=ENVIRONMENT) for course in courses]
+        running = [
+            subprocess.Popen(command, cwd=course, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
+            for course in courses
+        ]
         assert {process.wait() for process in running} == {0}
     return time.perf_counter() - start
 

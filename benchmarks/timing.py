@@ -36,7 +36,11 @@ def executed(lesson: str) -> tuple[Any, float]:
     """The solved lesson run in a new kernel, and how long that took."""
     path = folders.notebook_path(folders.SHIPPED / "solutions", lesson)
     notebook = nbformat.read(path, 4)
-    client = NotebookClient(notebook, resources={"metadata": {"path": str(path.parent)}})
+    client = NotebookClient(
+        notebook,
+        resources={"metadata": {"path": str(path.parent)}},
+        extra_arguments=["--log-level=ERROR"],
+    )
     return notebook, seconds(client.execute)
 
 

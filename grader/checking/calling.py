@@ -21,7 +21,6 @@ from grader.checking.plain import to_plain
 
 LIBRARIES = ("reference_impl", "grader.exercises", "sklearn.metrics")
 PRINT_KEPT = 400  # characters of each call's output
-_WATCHED_ROWS = 1000  # watching slows Python loops, and small inputs show the same thing
 
 
 class Outcome(NamedTuple):
@@ -85,15 +84,17 @@ def call_all(
     """Call `answer` on each input, with `stand_ins` in place of the functions of those names."""
     outcomes = []
     with _quietly() as capture, _replaced(getattr(answer, "__globals__", {}), stand_ins):
-        for index, args in enumerate(pickle.loads(pickled_inputs)):
+        for index, (args, watched) in enumerate(pickle.loads(pickled_inputs)):
             starting(index)
-            outcomes.append(_call(answer, args, capture))
+            outcomes.append(_call(answer, args, watched, capture))
             if outcomes[-1].error in (TIMEOUT, "MemoryError"):
                 break
     return outcomes
 
 
-def _call(answer: Callable[..., Any], args: Sequence[Any], capture: Capture) -> Outcome:
+def _call(
+    answer: Callable[..., Any], args: Sequence[Any], watched: bool, capture: Capture
+) -> Outcome:
     args = [trusted(arg) if callable(arg) else arg for arg in args]
     before = [_fingerprint(arg) for arg in args]
     modules: set[str] = set()
@@ -105,7 +106,7 @@ def _call(answer: Callable[..., Any], args: Sequence[Any], capture: Capture) -> 
             modules.add(str(module))
 
     previous = sys.gettrace(), threading.gettrace()
-    if not any(isinstance(arg, np.ndarray | list) and len(arg) > _WATCHED_ROWS for arg in args):
+    if watched:
         threading.settrace(watch)
         sys.settrace(watch)
     try:

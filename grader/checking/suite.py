@@ -65,11 +65,19 @@ class Suite:
     @cached_property
     def pickled(self) -> bytes:
         # Copied one by one: arrays shared between trials would spread one call's changes.
-        return cloudpickle.dumps([trial.handed_over() for trial in self.trials])
+        inputs = [(t.handed_over(), _is_watched(t, index)) for index, t in enumerate(self.trials)]
+        return cloudpickle.dumps(inputs)
 
     def run(self, answer: Answer, stand_ins: StandIns) -> list[Attempt]:
         outcomes = answer.call(self.pickled, len(self.trials), stand_ins)
         return list(zip(self.trials, outcomes, strict=False))
+
+
+def _is_watched(trial: Trial, index: int) -> bool:
+    """Watching for use of a library halves a call's speed, so repeats and long inputs escape it."""
+    if trial.exercise.allows_sklearn:  # slow calls, and little to gain from any other library
+        return index == 0
+    return not trial.form and trial.size < 2000
 
 
 def _in_form(form: str, name: str, arg: Any) -> Any:
@@ -111,7 +119,8 @@ def suite_for(exercise: Exercise, seed: int = VISIBLE_SEED) -> Suite:
         case = item if isinstance(item, Case) else Case(tuple(item))
         if _key(case) not in seen:
             trial = make_trial(exercise, case)
-            trials += [trial, *(replace(trial, form=form) for form in _forms(trial, index))]
+            forms = [] if visible else _forms(trial, index)  # new values tell nothing new of forms
+            trials += [trial, *(replace(trial, form=form) for form in forms)]
     return Suite(trials)
 
 
@@ -122,6 +131,8 @@ def _key(case: Case) -> Any:
 def _forms(trial: Trial, index: int) -> list[str]:
     """Tiny inputs are tried in every form, the others in turn."""
     size, binary = trial.size, trial.exercise.binary
+    if trial.exercise.allows_sklearn and index > 1:  # its calls are slow, and it takes any form
+        return []
     if size > 600:
         return [BYTES] if binary and size < 10_000 else [LISTS] if index == 0 else []
     forms = [LISTS] if 0 < size <= 4 or (size and index % 3 == 0) else []

@@ -52,8 +52,13 @@ class ClassFolder:
     def released(self, lesson: str) -> Path:
         return folders.notebook_path(self.root / "lessons", lesson)
 
-    def assignment(self, lesson: str) -> Assignment:
-        master, released = self.master(lesson), self.released(lesson)
+    def is_as_shipped(self, lesson: str) -> bool:
+        paths = (folders.notebook_path(Path(copy), lesson) for copy in ("solutions", "lessons"))
+        pairs = [(self.root / path, folders.SHIPPED / path) for path in paths]
+        return all(a.exists() and b.exists() and a.read_bytes() == b.read_bytes() for a, b in pairs)
+
+    def assignment(self, lesson: str, released: Path | None = None) -> Assignment:
+        master, released = self.master(lesson), released or self.released(lesson)
         return Assignment(read_lesson(master), read_lesson(released), folders.files_beside(master))
 
     def original(self, student: str, sha256: str) -> Path:

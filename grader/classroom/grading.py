@@ -1,22 +1,25 @@
 """The `grade` command, from start to finish."""
 
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 import reference_impl
 from grader import folders
-from grader.classroom import masters, settings, standing
-from grader.classroom.folder import digest, open_class
+from grader.classroom import settings
+from grader.classroom.folder import ClassFolder, digest, open_class
 from grader.classroom.job import Job, grade_one
-from grader.classroom.publish import publish
 from grader.classroom.receive import receive
-from grader.classroom.standing import Standing
+from grader.classroom.records import Record
 from grader.errors import UserError
 from grader.running import pool
 from grader.running.launch import Policy, why_no_sandbox
+
+if TYPE_CHECKING:
+    from grader.classroom.standing import Standing
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Summary:
     system: str
     in_download: int
     graded_now: int
-    standing: Standing
+    standing: "Standing"
 
 
 def grade(
@@ -50,42 +53,58 @@ def grade(
         received = receive(folder, source, roster, zone or chosen.timezone)
         folder.unfinished.touch()
         lessons = sorted({lesson for _, lesson in received.records}.intersection(folder.lessons))
-        masters.prepare(folder, lessons)
-
-        grader = _grader_digest(repr((chosen.limits, sandbox)))
-        current = {name: folder.lesson_digest(name) for name in lessons}
         in_place = source.resolve().is_relative_to(folder.root / "submitted")
-        jobs = []
-        for old in sorted(received.records.values(), key=lambda record: record.lesson):
-            if old.lesson in current:
-                new = replace(old, lesson_digest=current[old.lesson], grader_digest=grader)
-                if (
-                    new != old
-                    or not (folder.root / "autograded" / old.student / old.lesson).is_dir()
-                ):
-                    jobs.append(Job(folder, replace(new, items=[]), not in_place))
+        stale = _stale(folder, received.records.values(), lessons, repr((chosen.limits, sandbox)))
         system, count = received.system, received.in_download
         del received  # a large class's old results need not stay in memory
+
+        # nbgrader takes seconds to load, so the notebooks start without it where they can.
+        can_start = all(map(folder.is_as_shipped, lessons)) and not any(r.replaces for r in stale)
+        if not can_start:
+            _prepare_gradebook(folder, lessons, note_marks=any(r.replaces for r in stale))
+        copies = (folders.SHIPPED if can_start else folder.root) / "lessons"
+        jobs = [
+            Job(folder, r, folders.notebook_path(copies, r.lesson), not in_place) for r in stale
+        ]
         private = (folder.root, source.resolve(), *([roster.resolve()] if roster else []))
-        if any(job.record.replaces for job in jobs):
-            standing.read(folder)  # notes which answers the marks so far were given to
-        if jobs:
-            _run(jobs, Policy(chosen.limits, private if sandbox else None), workers)
+        policy = Policy(chosen.limits, private if sandbox else None)
+        with pool.judges(policy, min(workers or pool.cores(), len(jobs) or 1)) as run_all:
+            finished = run_all(grade_one, jobs)
+            if can_start:
+                _prepare_gradebook(folder, lessons, note_marks=False)
+            for _ in tqdm(
+                finished, "Grading", len(jobs), unit="notebook", disable=None if jobs else True
+            ):
+                pass
         folder.unfinished.unlink(missing_ok=True)
+
+        from grader.classroom.publish import publish
+
         return Summary(system, count, len(jobs), publish(folder))
+
+
+def _stale(
+    folder: ClassFolder, records: Iterable[Record], lessons: list[str], options: str
+) -> list[Record]:
+    """The notebooks that are new, or that were judged under other rules."""
+    grader, stale = _grader_digest(options), []
+    current = {name: folder.lesson_digest(name) for name in lessons}
+    for old in sorted(records, key=lambda record: record.lesson):
+        if old.lesson in current:
+            new = replace(old, lesson_digest=current[old.lesson], grader_digest=grader)
+            if new != old or not (folder.root / "autograded" / old.student / old.lesson).is_dir():
+                stale.append(replace(new, items=[]))
+    return stale
+
+
+def _prepare_gradebook(folder: ClassFolder, lessons: list[str], note_marks: bool) -> None:
+    from grader.classroom import masters, standing
+
+    masters.prepare(folder, lessons)
+    if note_marks:  # which answers they were given to, before those are replaced
+        standing.read(folder)
 
 
 def _grader_digest(options: str) -> str:
     packages = [Path(folders.__file__).parent, Path(reference_impl.__file__).parent]
     return digest(options, *(p.read_bytes() for top in packages for p in sorted(top.rglob("*.py"))))
-
-
-def _run(jobs: list[Job], policy: Policy, workers: int | None) -> None:
-    try:
-        with pool.judges(policy, min(workers or pool.cores(), len(jobs))) as run_all:
-            for _ in tqdm(
-                run_all(grade_one, jobs), "Grading", len(jobs), unit="notebook", disable=None
-            ):
-                pass
-    except BrokenProcessPool:
-        raise UserError("A grading process was killed. Run the same command to finish.") from None

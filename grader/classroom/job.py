@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 
 from grader import folders
 from grader.classroom import notebooks, records
@@ -24,17 +25,18 @@ _ANSWER_KEPT = 20_000  # characters shown on a feedback page
 class Job:
     folder: ClassFolder
     record: Record  # without its items
+    released: Path  # the student's copy of the lesson
     writes_submitted: bool = True
 
 
 def grade_one(job: Job, launcher: Launcher) -> None:
     folder, record = job.folder, job.record
-    assignment = _assignment(folder, record.lesson)
+    assignment = _assignment(folder, record.lesson, job.released)
     content = folder.original(record.student, record.sha256).read_bytes()
     placed = align(read_cells(content), assignment)
     try:
         run = _run(placed, assignment, folder, launcher)
-        run.verdicts |= _broken_tests(folder, record.lesson, launcher)
+        run.verdicts |= _broken_tests(folder, assignment, launcher)
     except Exception as error:
         names = (cell.grade_id for cell in assignment.master.graded)
         run = NotebookRun({name: grader_failed(name, error) for name in names})
@@ -58,8 +60,8 @@ def grade_one(job: Job, launcher: Launcher) -> None:
 
 
 @cache
-def _assignment(folder: ClassFolder, lesson: str) -> Assignment:
-    return folder.assignment(lesson)
+def _assignment(folder: ClassFolder, lesson: str, released: Path) -> Assignment:
+    return folder.assignment(lesson, released)
 
 
 def _run(
@@ -70,10 +72,11 @@ def _run(
 
 
 @cache
-def _broken_tests(folder: ClassFolder, lesson: str, launcher: Launcher) -> dict[str, Verdict]:
+def _broken_tests(
+    folder: ClassFolder, assignment: Assignment, launcher: Launcher
+) -> dict[str, Verdict]:
     """A test that the model answer fails is the course's fault, and must cost no student."""
-    assignment = _assignment(folder, lesson)
-    placed = align(read_cells(folder.master(lesson).read_bytes()), assignment)
+    placed = align(read_cells(folder.master(assignment.master.name).read_bytes()), assignment)
     verdicts = _run(placed, assignment, folder, launcher).verdicts
     return {
         cell.grade_id: unjudged(

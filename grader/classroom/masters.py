@@ -6,9 +6,14 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbgrader import api
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import create_engine, inspect
+from sqlalchemy.pool import NullPool
 from traitlets.config import Config, PyFileConfigLoader
 
 from grader.classroom import records
@@ -29,6 +34,10 @@ def load_config(folder: ClassFolder) -> Config:
 
 def open_gradebook(folder: ClassFolder) -> api.Gradebook:
     course = CourseDirectory(config=load_config(folder))
+    # Left to itself, nbgrader spends seconds in a subprocess to learn its own schema version.
+    with create_engine(course.db_url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
     return api.Gradebook(course.db_url, course.course_id)
 
 

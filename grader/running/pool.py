@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import Any, TypeVar
 
 import psutil
 
+from grader.errors import UserError
 from grader.running.launch import Launcher, Policy, kill_tree
 
 Job = TypeVar("Job")
@@ -41,6 +43,8 @@ def judges(policy: Policy, count: int) -> Iterator[Mapper]:
 
     try:
         yield run_all
+    except BrokenProcessPool:
+        raise UserError("A process was killed. Run the same command again to finish.") from None
     finally:
         for worker in set(multiprocessing.active_children()) - others:
             kill_tree(worker.pid or 0)

@@ -1,6 +1,11 @@
 """The course and a graded class folder both work with nbgrader's own commands."""
 
+import os
 import shutil
+import sqlite3
+import sysconfig
+from contextlib import closing
+from unittest import mock
 
 import pytest
 
@@ -92,6 +97,15 @@ def test_stock_autograde_gives_the_same_points(course, tmp_path):
     nbgrader(again, "autograde", LESSON)
     assert gradebook_scores(again) == gradebook_scores(course)
     assert_feedback_keeps_secrets(again)
+
+
+def test_the_gradebook_has_nbgraders_schema_version(course):
+    from nbgrader.api import get_alembic_version
+
+    with closing(sqlite3.connect(course / "gradebook.db")) as database:
+        stored = database.execute("SELECT version_num FROM alembic_version").fetchall()
+    with mock.patch.dict(os.environ, PATH=sysconfig.get_path("scripts")):
+        assert stored == [(get_alembic_version().strip(),)]
 
 
 def test_validate_tells_solved_from_untouched(course):
