@@ -17,6 +17,10 @@ from grader.checking.plain import same, shape
 from grader.exercises import Case, Exercise
 
 VISIBLE_SEED = 0
+# Watching a call for use of a library halves its speed. An answer that is right on the watched
+# calls, whose hidden inputs it cannot know, has no need of a library on the others.
+_WATCH_EVERY = 4
+_HIDDEN_LIBRARY_CASES = 3  # scikit-learn is slow, and these are enough to defeat memorising
 LISTS, BOOLEANS, BYTES = "lists", "booleans", "uint8"
 
 # The sandbox cannot import the exercises, so a function sent there must carry its own code.
@@ -64,20 +68,15 @@ class Suite:
 
     @cached_property
     def pickled(self) -> bytes:
+        plain = [trial for trial in self.trials if not trial.form and trial.size < 2000]
+        is_slow = any(trial.exercise.allows_sklearn for trial in plain)
+        watched = plain[:1] if is_slow else plain[::_WATCH_EVERY]
         # Copied one by one: arrays shared between trials would spread one call's changes.
-        inputs = [(t.handed_over(), _is_watched(t, index)) for index, t in enumerate(self.trials)]
-        return cloudpickle.dumps(inputs)
+        return cloudpickle.dumps([(trial.handed_over(), trial in watched) for trial in self.trials])
 
     def run(self, answer: Answer, stand_ins: StandIns) -> list[Attempt]:
         outcomes = answer.call(self.pickled, len(self.trials), stand_ins)
         return list(zip(self.trials, outcomes, strict=False))
-
-
-def _is_watched(trial: Trial, index: int) -> bool:
-    """Watching for use of a library halves a call's speed, so repeats and long inputs escape it."""
-    if trial.exercise.allows_sklearn:  # slow calls, and little to gain from any other library
-        return index == 0
-    return not trial.form and trial.size < 2000
 
 
 def _in_form(form: str, name: str, arg: Any) -> Any:
@@ -121,7 +120,7 @@ def suite_for(exercise: Exercise, seed: int = VISIBLE_SEED) -> Suite:
             trial = make_trial(exercise, case)
             forms = [] if visible else _forms(trial, index)  # new values tell nothing new of forms
             trials += [trial, *(replace(trial, form=form) for form in forms)]
-    return Suite(trials)
+    return Suite(trials[:_HIDDEN_LIBRARY_CASES] if visible and exercise.allows_sklearn else trials)
 
 
 def _key(case: Case) -> Any:
@@ -131,7 +130,7 @@ def _key(case: Case) -> Any:
 def _forms(trial: Trial, index: int) -> list[str]:
     """Tiny inputs are tried in every form, the others in turn."""
     size, binary = trial.size, trial.exercise.binary
-    if trial.exercise.allows_sklearn and index > 1:  # its calls are slow, and it takes any form
+    if trial.exercise.allows_sklearn and index:  # its calls are slow, and it takes any form
         return []
     if size > 600:
         return [BYTES] if binary and size < 10_000 else [LISTS] if index == 0 else []

@@ -1,4 +1,4 @@
-"""Exercises as data: one module a lesson, each ending in `EXERCISES = [...]`."""
+"""Exercises as data: one package a lesson, whose `__init__` lists `EXERCISES = [...]`."""
 
 from grader.exercises.model import Case, Exercise, Finding, Mistake, Question, Trait
 from grader.exercises.questions import choice, number

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -87,6 +88,11 @@ class Session:
             cell.line = _whole_number(reply.get("line"))
 
 
+@lru_cache(maxsize=256)
+def _pickled(stand_ins: tuple[tuple[str, Any], ...]) -> bytes:
+    return cloudpickle.dumps(dict(stand_ins))
+
+
 def _whole_number(value: Any) -> int:
     return value if type(value) is int else 0
 
@@ -126,7 +132,7 @@ class RemoteAnswer:
             self.expression,
             self.edit,
             pickled_inputs,
-            cloudpickle.dumps(dict(stand_ins)),
+            _pickled(tuple(stand_ins.items())),
         )
         try:
             outcomes = self.session.ask(self.session.limits.call_seconds, *request)["outcomes"]

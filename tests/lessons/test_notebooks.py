@@ -1,12 +1,14 @@
 """Every lesson as a notebook: its shape, its numbers, and a run in a real kernel."""
 
 import re
+import sys
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from grader import folders
+from tests.support import run
 from tests.lessons import course
 from tests.lessons.course import LESSONS, REGISTRY, notebook
 
@@ -34,6 +36,14 @@ def test_numbers_in_the_prose_are_the_computed_ones(lesson):
     quoted = course.written_answers(lesson).quoted()
     assert quoted
     assert [text for text in quoted if text not in prose] == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_wrong_kernel_is_told_how_to_fix_that(lesson):
+    set_up = next(cell.source for cell in notebook(lesson).cells if cell.is_code)
+    without_packages = [sys.executable, "-I", "-S", "-c", set_up]
+    output = run(without_packages, fails=True)
+    assert "Change Kernel" in output and "Traceback" not in output
 
 
 def _run(lesson, copy):
