@@ -65,14 +65,12 @@ Attempt = tuple[Trial, Outcome]
 @dataclass(frozen=True, eq=False)
 class Suite:
     trials: Sequence[Trial]
+    watched: Sequence[Trial] = ()  # for use of a library
 
     @cached_property
     def pickled(self) -> bytes:
-        plain = [trial for trial in self.trials if not trial.form and trial.size < 2000]
-        is_slow = any(trial.exercise.allows_sklearn for trial in plain)
-        watched = plain[:1] if is_slow else plain[::_WATCH_EVERY]
         # Copied one by one: arrays shared between trials would spread one call's changes.
-        return cloudpickle.dumps([(trial.handed_over(), trial in watched) for trial in self.trials])
+        return cloudpickle.dumps([(t.handed_over(), t in self.watched) for t in self.trials])
 
     def run(self, answer: Answer, stand_ins: StandIns) -> list[Attempt]:
         outcomes = answer.call(self.pickled, len(self.trials), stand_ins)
@@ -120,7 +118,10 @@ def suite_for(exercise: Exercise, seed: int = VISIBLE_SEED) -> Suite:
             trial = make_trial(exercise, case)
             forms = [] if visible else _forms(trial, index)  # new values tell nothing new of forms
             trials += [trial, *(replace(trial, form=form) for form in forms)]
-    return Suite(trials[:_HIDDEN_LIBRARY_CASES] if visible and exercise.allows_sklearn else trials)
+    if exercise.allows_sklearn:  # no other library could save the student any work
+        return Suite(trials[:_HIDDEN_LIBRARY_CASES]) if visible else Suite(trials, trials[:1])
+    plain = [trial for trial in trials if not trial.form and trial.size < 2000]
+    return Suite(trials, plain[::_WATCH_EVERY])
 
 
 def _key(case: Case) -> Any:
