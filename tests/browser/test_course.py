@@ -67,7 +67,7 @@ def test_marks_made_in_the_formgrader_reach_the_results(browser, tmp_path):
                 page.locator(field).fill(text)
                 page.locator(field).blur()
         assert page.evaluate("window.attacked") is None
-        server.process.send_signal(signal.SIGINT)
+        server.process.send_signal(signal.SIGTERM)  # Jupyter treats it as a second Ctrl-C
         assert server.process.wait(PATIENCE_SECONDS) == 0
 
     rows = scores(course)["ann"]

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -97,7 +98,8 @@ def test_after_an_interruption_nothing_runs_on_and_the_same_command_finishes(tmp
     source, course = hand_in(tmp_path / "in", notebooks), tmp_path / "class"
     with_settings(course, "[limits]\ncall_seconds = 3")
     arguments = command("grade", source, "--class", course, *SANDBOX_OPTION)
-    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(arguments, stderr=subprocess.DEVNULL, preexec_fn=heed) as process:
         while len(list(course.glob("records/graded/*/*.json"))) < 2:
             assert process.poll() is None
             time.sleep(0.02)
