@@ -24,22 +24,14 @@ def lessons_in(folder: Path) -> list[str]:
 
 
 def files_beside(notebook: Path) -> dict[str, Path]:
-    """Data and modules in a lesson's own folder, by their path within it."""
+    """The other files in a notebook's folder, by their path within it."""
     folder = notebook.parent
     found = {p.relative_to(folder).as_posix(): p for p in sorted(folder.rglob("*")) if p.is_file()}
     return {
         name: path
         for name, path in found.items()
-        if "/." not in f"/{name}" and path.suffix != ".pyc" and not _is_a_copy(path, notebook)
+        if "/." not in f"/{name}" and path.suffix != ".pyc" and path != notebook
     }
-
-
-def _is_a_copy(path: Path, notebook: Path) -> bool:
-    """A backup or an export of a master holds its solutions."""
-    name = path.name.lower()
-    if ".ipynb" in name or notebook.stem.lower() in name:
-        return True
-    return bool(re.search(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)", path.read_bytes()))
 
 
 def pick_lesson(wanted: str, lessons: list[str]) -> str:
@@ -74,4 +66,10 @@ def read_seed(course: Path | None) -> int:
     """The seed of the hidden cases. Outside a class folder there is no secret to keep."""
     if course is None or not (course / SEED_FILE).is_file():
         return 1000
-    return int((course / SEED_FILE).read_text(encoding="utf-8-sig"), 16)
+    text = (course / SEED_FILE).read_text(encoding="utf-8-sig", errors="replace").strip()
+    if not re.fullmatch(r"(0x)?[0-9a-fA-F]+", text):
+        raise UserError(
+            f"{course / SEED_FILE} is empty or damaged. Restore it from a backup. Or write 32 "
+            "random hexadecimal digits in it, which changes the hidden cases and can change grades."
+        )
+    return int(text, 16)

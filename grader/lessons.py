@@ -13,6 +13,13 @@ from grader import folders
 from grader.errors import UserError
 
 _MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+_SOLUTION = re.compile(r"(?m)^([ \t]*).*BEGIN SOLUTION(?s:.*?)(?:END SOLUTION.*|\Z)")
+_FOR_GRADERS = re.compile(r"(?m)^.*BEGIN (HIDDEN TESTS|MARK SCHEME)(?s:.*?)(?:END \1.*\n?|\Z)")
+_CODE_STUB = "{0}# YOUR CODE HERE\n{0}raise NotImplementedError()"
+
+
+class NotANotebook(UserError):
+    """A lesson's file is damaged."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,10 @@ class Cell:
         return float(self.nbgrader.get("points", 0))
 
     @property
+    def id(self) -> str:
+        return self.raw.get("id", "")
+
+    @property
     def is_code(self) -> bool:
         return self.raw["cell_type"] == "code"
 
@@ -61,8 +72,44 @@ class Cell:
         return self.is_graded and self.is_code and not self.is_answer
 
     @property
+    def is_written(self) -> bool:
+        """An answer that a person marks."""
+        return self.is_answer and self.is_graded
+
+    @property
+    def is_supplied(self) -> bool:
+        """Read-only code, which answers and tests may rely on."""
+        return self.is_code and bool(self.grade_id) and not (self.is_answer or self.is_graded)
+
+    @property
     def model_answer(self) -> str:
         return _MARKER.sub("", self.source).strip()
+
+    @property
+    def open_source(self) -> str:
+        """The source without hidden tests and mark schemes."""
+        return _FOR_GRADERS.sub("", self.source).rstrip()
+
+    @property
+    def hidden_source(self) -> str:
+        return "\n".join(region[0] for region in _FOR_GRADERS.finditer(self.source))
+
+    def with_source(self, source: str) -> "Cell":
+        """A copy without outputs or attachments, which could give the old source away."""
+        raw = {key: value for key, value in self.raw.items() if key != "attachments"}
+        unrun: dict[str, Any] = {"outputs": [], "execution_count": None} if self.is_code else {}
+        return Cell(raw | unrun | {"source": source}, self.section)
+
+    def with_role(self, nbgrader: dict[str, Any]) -> "Cell":
+        metadata = {key: value for key, value in self.raw["metadata"].items() if key != "nbgrader"}
+        metadata |= {"nbgrader": nbgrader} if nbgrader else {}
+        return Cell(self.raw | {"metadata": metadata}, self.section)
+
+    def for_students(self) -> "Cell":
+        """Much as nbgrader would hand the cell out."""
+        stub = _CODE_STUB if self.is_code else "{0}YOUR ANSWER HERE"
+        source, regions = _SOLUTION.subn(lambda found: stub.format(found[1]), self.open_source)
+        return self.with_source(stub.format("") if self.is_answer and not regions else source)
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
@@ -106,6 +153,12 @@ class Cell:
                 pending += ast.iter_child_nodes(node)
         return frozenset(names)
 
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """The names that the cell uses and does not bind."""
+        nodes = (node for statement in self.statements for node in ast.walk(statement))
+        return frozenset(node.id for node in nodes if isinstance(node, ast.Name)) - self.defines
+
 
 def _as_check(statement: ast.stmt) -> Check | None:
     match statement:
@@ -128,6 +181,25 @@ class Lesson:
     def graded(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.is_graded]
 
+    @cached_property
+    def answer_names(self) -> frozenset[str]:
+        return frozenset(name for cell in self.cells if cell.is_answer for name in cell.defines)
+
+    def where(self, cell: Cell) -> str:
+        """A cell's number and id, for a message."""
+        name = cell.grade_id or cell.id
+        return f"cell {self.cells.index(cell) + 1}" + (f" ({name!r})" if name else "")
+
+    def answer_of(self, cell: Cell) -> Cell:
+        """The nearest answer that a test uses, or else the one above it. Any other is its own."""
+        if not cell.is_test:
+            return cell
+        position = self.cells.index(cell)
+        above = [c for c in reversed(self.cells[:position]) if c.is_answer]
+        below = [c for c in self.cells[position:] if c.is_answer]
+        used = [c for c in above + below if c.defines & cell.needs]
+        return [*used, *above, cell][0]
+
     def answer_cell(self, name: str) -> Cell | None:
         """The cell in which the student answers the exercise or written question `name`."""
         names = {name, *(check.expression for check in self.checks if check.name == name)}
@@ -136,16 +208,56 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
+    return parse_lesson(path.stem, path.read_bytes(), path)
+
+
+def parse_lesson(name: str, content: bytes, origin: Path | str = "") -> Lesson:
     try:
-        notebook = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise UserError(f"{path} is not a readable notebook: {error}") from None
-    cells, section = [], ""
-    for raw in notebook["cells"]:
-        if raw["cell_type"] == "markdown":
-            section = [section, *re.findall(r"(?m)^#{1,2} +(.+)", "".join(raw["source"]))][-1]
-        cells.append(Cell(raw, section))
-    return Lesson(path.stem, cells, notebook["metadata"])
+        notebook = json.loads(content)
+        cells, section = [], ""
+        for raw in notebook["cells"]:
+            source = "".join(raw["source"])
+            if raw["cell_type"] == "markdown":
+                section = [section, *re.findall(r"(?m)^#{1,2} +(.+)", source)][-1]
+            cells.append(Cell({"metadata": {}} | raw, section))
+        return Lesson(name, cells, notebook["metadata"])
+    except (ValueError, KeyError, TypeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise NotANotebook(f"{origin or name} is not a readable notebook: {cause}") from None
+
+
+def counterparts(earlier: Lesson, today: Lesson) -> dict[Cell, Cell]:
+    """What each cell of an earlier version has become, if it is still there in the same role."""
+    pairs: dict[Cell, Cell] = {}
+    free = list(today.cells)
+    for is_same in (_same_grade_id, _same_id, _same_text, _same_exercise):
+        for old in (cell for cell in earlier.cells if cell not in pairs):
+            if new := next((c for c in free if is_same(old, c) and _same_role(old, c)), None):
+                pairs[old] = new
+                free.remove(new)
+    return pairs
+
+
+def _same_role(a: Cell, b: Cell) -> bool:
+    return (a.is_code, a.is_answer, a.is_test) == (b.is_code, b.is_answer, b.is_test)
+
+
+def _same_grade_id(a: Cell, b: Cell) -> bool:
+    return bool(a.grade_id) and a.grade_id == b.grade_id
+
+
+def _same_id(a: Cell, b: Cell) -> bool:
+    return bool(a.id) and a.id == b.id
+
+
+def _same_text(a: Cell, b: Cell) -> bool:
+    return not a.is_answer and a.source.strip() == b.open_source.strip()
+
+
+def _same_exercise(a: Cell, b: Cell) -> bool:
+    if a.is_test:
+        return bool({check.name for check in a.checks} & {check.name for check in b.checks})
+    return a.is_answer and bool(a.defines) and a.defines <= b.defines
 
 
 def find_model_answer(name: str, solution_folders: Iterable[Path]) -> Cell | None:

@@ -36,20 +36,28 @@ class Registry:
         return [exercise for exercise in self.functions() if exercise.name in earlier]
 
 
-@cache
-def load(course: Path | None = None) -> Registry:
+def read(course: Path | None = None) -> Registry:
     registry = Registry({}, {})
     for module in pkgutil.iter_modules(exercises.__path__):
         if module.name.startswith("lesson_"):
             for item in importlib.import_module(f"{exercises.__name__}.{module.name}").EXERCISES:
                 registry.items[item.name] = item
                 registry.lesson_of[item.name] = module.name.removeprefix("lesson_")
-    for path in sorted(course.glob("exercises/*.py")) if course else []:
-        registry.items.update({item.name: item for item in read_file(path)})
+    for _, item in declared_in(course) if course else []:
+        registry.items[item.name] = item
     for path in sorted(course.glob(f"exercises/*{frozen.SUFFIX}")) if course else []:
         item = frozen.thaw(path)
         registry.items[item.name] = item
     return registry
+
+
+load = cache(read)
+
+
+def declared_in(course: Path) -> list[tuple[Path, Exercise | Question]]:
+    """A class's own exercises, each with its file."""
+    paths = sorted(course.glob("exercises/*.py"))
+    return [(path, item) for path in paths for item in read_file(path)]
 
 
 def read_file(path: Path) -> list[Exercise | Question]:

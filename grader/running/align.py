@@ -1,11 +1,13 @@
 """Lines a student's cells up with the lesson's, whatever was lost, copied or moved."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
-from grader.lessons import Cell, Lesson
+from grader.lessons import Cell, Check, Lesson, counterparts
 from grader.running.saved import SavedCell, gist
 
 
@@ -13,12 +15,18 @@ def is_blank(text: str) -> bool:
     return text.split() in ([], ["YOUR", "ANSWER", "HERE"])
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """One cell of a lesson, in the instructor's version and in the student's."""
 
-    master: Cell
-    released: Cell
+    master: Cell  # as it is today; if it has been dropped, the student's version with no role
+    released: Cell  # the text that the student got, in today's role
+    handed_out: Cell | None  # exactly as the student got it; None if it has been added since
+    checks: Sequence[Check] = ()  # today's, on the variables that the student was asked for
 
     @cached_property
     def gist(self) -> str:
@@ -26,22 +34,89 @@ class Part:
 
     @property
     def is_written(self) -> bool:
-        return self.master.is_answer and self.master.is_graded
+        return self.master.is_written
+
+    @property
+    def first_role(self) -> Cell:
+        """The cell in the role that the student knows it in."""
+        return self.handed_out or self.master
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
+    """Today's master, and the hand-out that a notebook was started from."""
+
     master: Lesson
     released: Lesson
     files: Mapping[str, Path] = field(default_factory=dict)  # copied to where the notebook runs
 
     @cached_property
     def parts(self) -> list[Part]:
-        released = {cell.grade_id or cell.raw.get("id"): cell for cell in self.released.cells}
-        return [
-            Part(cell, released.get(cell.grade_id or cell.raw.get("id", ""), cell))
-            for cell in self.master.cells
-        ]
+        """The hand-out's cells in its order, with nbgrader cells added since in their places."""
+        today = counterparts(self.released, self.master)
+        parts = [self._handed_out(cell, today.get(cell)) for cell in self.released.cells]
+        by_master, position = {part.master: part for part in parts}, 0
+        for number, cell in enumerate(self.master.cells):
+            if cell in by_master:
+                position = parts.index(by_master[cell]) + 1
+            elif cell.grade_id:
+                # Its own id may be in use: the hand-out may have had it in another role.
+                released = Cell(cell.for_students().raw | {"id": f"added-{number}"}, cell.section)
+                parts.insert(position, Part(cell, released, None, self._checks(cell)))
+                position += 1
+        return parts
+
+    def answer_of(self, cell: Cell) -> Cell:
+        """The answer cell that a graded cell of the master belongs to."""
+        return self.master.answer_of(cell)
+
+    def was_handed_out(self, cell: Cell) -> bool:
+        """Whether the hand-out asked for what this graded cell of the master gives points for."""
+        answer = self._part(self.answer_of(cell))
+        if answer.handed_out is None:
+            return False
+        if cell.is_test:
+            return not self._never_asked_for(self._part(cell), answer.handed_out)
+        return answer.handed_out.is_answer or answer.handed_out.is_graded
+
+    def _part(self, cell: Cell) -> Part:
+        return next(part for part in self.parts if part.master is cell)
+
+    def _handed_out(self, cell: Cell, today: Cell | None) -> Part:
+        if today is None:
+            plain = cell.with_role({})
+            return Part(plain, plain, cell)
+        role = (cell.grade_id, cell.is_graded, cell.points)
+        is_unchanged = role == (today.grade_id, today.is_graded, today.points)
+        released = cell if is_unchanged else cell.with_role(today.nbgrader)
+        return Part(today, released, cell, self._checks(today))
+
+    def _checks(self, test: Cell) -> list[Check]:
+        return [self._before_renaming(check) for check in test.checks] if test.is_test else []
+
+    def _before_renaming(self, check: Check) -> Check:
+        new_names = self.master.answer_names - self.released.answer_names
+        if not _words(check.expression) & new_names:
+            return check
+        gone = (old for old in self.released.checks if old not in self.master.checks)
+        return next((old for old in gone if old.name == check.name), check)
+
+    def _never_asked_for(self, test: Part, answer: Cell) -> set[str]:
+        """The names that a new or edited test needs, and that the student could not know of."""
+        if test.handed_out and _is_same_test(test.handed_out, test.master):
+            return set()
+        renamed = (c.expression for c in test.master.checks if c not in test.checks)
+        known = _words(" ".join([answer.source, *renamed]))
+        for cell in self.released.cells:
+            quoted = " ".join(re.findall(r"`([^`\n]+)`", cell.source))
+            known |= cell.defines | cell.needs | _words(quoted)
+        # The master's plain cells and its answers are not run for a student.
+        absent = (cell for cell in self.master.cells if cell.is_answer or not cell.grade_id)
+        return {name for cell in absent for name in cell.defines & test.master.needs} - known
+
+
+def _is_same_test(handed_out: Cell, today: Cell) -> bool:
+    return gist(handed_out.source) == gist(today.open_source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +149,10 @@ def align(cells: Sequence[SavedCell], assignment: Assignment) -> list[Placed]:
 
 
 def _identify(cells: Sequence[SavedCell], parts: Sequence[Part]) -> list[Placed]:
-    by_id = {key: p for p in parts for key in (p.master.raw.get("id"), p.master.grade_id) if key}
-    by_text = {p.gist: p for p in parts if not p.is_written}
+    # Where two parts claim an id or a text, the hand-out's comes last and wins.
+    named = [(p.master, p) for p in parts] + [(p.handed_out, p) for p in parts if p.handed_out]
+    by_id = {key: p for cell, p in named for key in (cell.id, cell.grade_id) if key}
+    by_text = {p.gist: p for _, p in named if not p.first_role.is_written}
     placed = [
         Placed(cell, next((by_id[i] for i in cell.ids if i in by_id), by_text.get(cell.gist)))
         for cell in cells
@@ -109,8 +186,8 @@ def _looks_like(cell: SavedCell, part: Part) -> bool:
 
 def _gather_written(placed: list[Placed], parts: Sequence[Part]) -> list[Placed]:
     """Text between a written question and the lesson's next cell is all part of the answer."""
-    for before, part in zip(parts, parts[1:], strict=False):
-        if not part.is_written or part.master.is_code:
+    for before, part in pairwise(part for part in parts if part.handed_out):
+        if not part.first_role.is_written or part.master.is_code:
             continue
         members, inside = [], False
         for item in placed:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from grader.lessons import Cell
 from grader.running.align import Assignment, Part, Placed
 
 _PROSE = re.compile(r'""".*?"""|#[^\n]*', re.DOTALL)
@@ -23,6 +24,7 @@ _LIBRARIES = {
 class Run:
     source: str
     item: Placed | None = None  # None when the code is the lesson's
+    set_up: Cell | None = None  # the master's cell, if nothing can be graded when this fails
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ Step = Run | Judge
 def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
     parts = assignment.parts
     first_answer = next((i for i, part in enumerate(parts) if part.master.is_answer), 0)
-    opening = [part for part in parts[:first_answer] if _is_supplied(part)]
-    steps: list[Step] = [Run(part.master.source) for part in opening]
-    needed = _needed_cells(placed)
+    opening = [part for part in parts[:first_answer] if part.master.is_supplied]
+    steps: list[Step] = [run for part in opening for run in _supply(part)]
     written = {name for item in placed if item.is_students_code for name in item.cell.defines}
+    needed = _needed_cells(placed, written)
     tests_of = {
         assignment.master.answer_cell(check.name): part
         for part in parts
@@ -61,8 +63,8 @@ def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
         steps += [Judge(test, item.cell.checks) for test in own_checks.get(item, [])]
         if part is None:
             continue
-        if _is_supplied(part) and (part not in opening or item.is_changed):
-            steps.append(Run(part.master.source))
+        if part.master.is_supplied and (part not in opening or item.is_changed):
+            steps += _supply(part)
         if part.master.is_test and steps.count(Judge(part)) <= _MOST_COPIES:
             steps.append(Judge(part))
         if not item.is_spare:
@@ -83,28 +85,36 @@ def _own_checks(placed: Sequence[Placed], parts: Sequence[Part]) -> dict[Placed,
     return tests
 
 
-def _is_supplied(part: Part) -> bool:
-    cell = part.master
-    return cell.is_code and bool(cell.grade_id) and not (cell.is_answer or cell.is_graded)
+def _supply(part: Part) -> list[Run]:
+    """Today's code, for the tests. Then the hand-out's, so that answers get what they had."""
+    today = Run(part.master.source, set_up=part.master)
+    is_edited = part.handed_out and part.released.source.strip() != part.master.source.strip()
+    return [today, Run(part.released.source)] if is_edited else [today]
 
 
 def _words(source: str) -> set[str]:
     return set(re.findall(r"\w+", _PROSE.sub("", source)))
 
 
-def _needed_cells(placed: Sequence[Placed]) -> set[Placed]:
+def _needed_cells(placed: Sequence[Placed], written: set[str]) -> set[Placed]:
     """The lesson's untouched demonstrations run only if other code uses a name from them."""
     wanted: set[str] = set()
+    needed: set[Placed] = set()
     optional = []
     for item in placed:
+        part = item.part
         if item.is_students_code:
             wanted |= _words(item.cell.source)
-        if item.part and item.part.master.is_code:
-            if not item.part.master.grade_id:
-                optional += [] if item.is_changed else [(item, item.part.master.defines)]
-            elif not item.part.master.is_answer:
-                wanted |= _words(item.part.master.source)
-    needed: set[Placed] = set()
+        if part is None or not part.master.is_code or part.master.is_answer:
+            continue
+        is_superseded_stub = part.first_role.is_answer and part.released.defines & written
+        if part.master.grade_id:
+            wanted |= _words(part.master.source) | _words(part.released.source)
+        elif part.first_role.is_supplied:  # dropped since, but the student's code had it
+            needed.add(item)
+            wanted |= _words(item.cell.source)
+        elif not item.is_changed and not is_superseded_stub:
+            optional.append((item, part.released.defines))
     while more := [item for item, names in optional if item not in needed and names & wanted]:
         needed.update(more)
         wanted.update(*(_words(item.cell.source) for item in more))

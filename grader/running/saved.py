@@ -3,17 +3,20 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from grader.lessons import Lesson
 
+STAMP = "metrics_course_handout"  # in a notebook's metadata: the version that it started as
 MOST_CELLS = 2000
 MOST_TEXT = 2_000_000  # characters in all cells together, without outputs
 _DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=))", re.MULTILINE)
 _CHECK = re.compile(r"""^check\( *["'](\w+)["'] *,([^#\n]+)\)""", re.MULTILINE)
+
+Clue = tuple[str, str]  # such as ("id", "setup-03")
 
 
 class Unreadable(Exception):
@@ -48,6 +51,11 @@ def gist(source: str) -> str:
 
 
 def read_cells(content: bytes) -> list[SavedCell]:
+    return read_stamped(content)[0]
+
+
+def read_stamped(content: bytes) -> tuple[list[SavedCell], str]:
+    """The cells, and the hand-out's stamp if the notebook has one."""
     text = content.decode(json.detect_encoding(content), errors="replace").strip()
     if not text:
         raise Unreadable("The file is empty.")
@@ -69,7 +77,7 @@ def read_cells(content: bytes) -> list[SavedCell]:
     cells = [cell for cell in map(_cell, raw) if cell.source.strip() or cell.ids]
     if sum(len(cell.source) for cell in cells) > MOST_TEXT:
         raise Unreadable(f"The notebook's cells hold more than {MOST_TEXT:,} characters.")
-    return cells
+    return cells, str(_get(notebook, "metadata", STAMP) or "")
 
 
 def _get(value: Any, *keys: str) -> Any:
@@ -93,28 +101,36 @@ def _cell(raw: Any) -> SavedCell:
     )
 
 
-def _clues(cells: Iterable[SavedCell]) -> Iterator[tuple[str, str]]:
+def clues(cells: Iterable[SavedCell]) -> set[Clue]:
+    found: set[Clue] = set()
     for cell in cells:
-        yield from (("id", name) for name in cell.ids)
-        yield from (("defines", name) for name in cell.defines)
-        yield from (("checks", name) for name in cell.checks)
-        yield "text", cell.gist
+        found.update(("id", name) for name in cell.ids)
+        found.update(("defines", name) for name in cell.defines)
+        found.update(("checks", name) for name in cell.checks)
+        found.add(("text", cell.gist))
+    return found
+
+
+def lesson_clues(lesson: Lesson) -> set[Clue]:
+    """Of the names that a lesson defines, only those of its answers say anything."""
+    cells = [(cell, _cell(cell.raw)) for cell in lesson.cells]
+    answers = {name for cell, saved in cells if cell.is_answer for name in saved.defines}
+    found = clues(saved for _, saved in cells)
+    return {(kind, value) for kind, value in found if kind != "defines" or value in answers}
 
 
 class Recogniser:
     def __init__(self, lessons: Iterable[Lesson]) -> None:
-        self.lessons_with: dict[tuple[str, str], list[str]] = defaultdict(list)
+        """Several versions of a lesson may be given, under the same name."""
+        self.lessons_with: dict[Clue, set[str]] = defaultdict(set)
         for lesson in lessons:
-            cells = [(cell, _cell(cell.raw)) for cell in lesson.cells]
-            answers = {name for cell, saved in cells if cell.is_answer for name in saved.defines}
-            for kind, value in set(_clues(saved for _, saved in cells)):
-                if kind != "defines" or value in answers:
-                    self.lessons_with[kind, value].append(lesson.name)
+            for clue in lesson_clues(lesson):
+                self.lessons_with[clue].add(lesson.name)
 
     def lesson_of(self, cells: Iterable[SavedCell]) -> str:
         votes: Counter[str] = Counter()
-        for clue in set(_clues(cells)):
-            if len(lessons := self.lessons_with.get(clue, [])) == 1:
+        for clue in clues(cells):
+            if len(lessons := self.lessons_with.get(clue, set())) == 1:
                 votes.update(lessons)
         (best, most), (rival, fewer), *_ = [*votes.most_common(2), ("", 0), ("", 0)]
         if most < 2:

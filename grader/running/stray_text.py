@@ -9,12 +9,11 @@ _SENTENCE = re.compile(r"(?:[^\W\d_]+,? ){8}|[^\x00-\x7f]{12}")
 
 
 def may_be_answered_elsewhere(part: Part, placed: Sequence[Placed], assignment: Assignment) -> bool:
-    question = assignment.parts[assignment.parts.index(part) - 1]
+    handed_out = [p for p in assignment.parts if p.handed_out]
+    question = handed_out[handed_out.index(part) - 1]
     after = placed[next(i for i, item in enumerate(placed) if item.part is part) + 1 :]
     nearby = next((after[:i] for i, item in enumerate(after) if item.part), after)
-    lessons = {
-        line.strip() for cell in assignment.master.cells for line in cell.source.splitlines()
-    }
+    lessons = {line.strip() for p in handed_out for line in p.released.source.splitlines()}
     for item in placed:
         if not item.is_changed or is_blank(item.cell.source):
             continue

@@ -61,9 +61,12 @@ def run_notebook(
                 tester.try_once_more(step)
             elif step.item:
                 run.cells[step.item] = session.run(step.source)
-            elif (outcome := session.run(step.source).outcome).error and not run.cells:
+            elif (outcome := session.run(step.source).outcome).error and (
+                step.set_up and not run.cells
+            ):
                 raise GraderFault(
-                    f"The lesson's own set-up failed: {outcome.error}: {outcome.message}"
+                    f"The lesson's own set-up failed: {outcome.error}: {outcome.message}, "
+                    f"in {assignment.master.where(step.set_up)}"
                 )
         tester.try_again_at_the_end(assignment.parts)
     for item in placed:
@@ -76,7 +79,7 @@ def _written(part: Part, placed: Sequence[Placed], assignment: Assignment) -> Ve
     name = part.master.grade_id
     if not part.is_written or any(item.part is part and item.is_changed for item in placed):
         return unjudged(name, "")
-    if may_be_answered_elsewhere(part, placed, assignment):
+    if part.handed_out and may_be_answered_elsewhere(part, placed, assignment):
         return unjudged(name, "The answer cell is empty, but there is other text in the notebook.")
     return Verdict(Result(name, Status.NOT_ATTEMPTED, "No answer was written."), 0)
 
@@ -92,7 +95,7 @@ class _Tester:
     def try_once_more(self, step: Judge) -> None:
         """Judge a test here, unless it has passed or nothing has changed since its last try."""
         test = step.test.master
-        checks = [Check(c.name, step.answers.get(c.name, c.expression)) for c in test.checks]
+        checks = [Check(c.name, step.answers.get(c.name, c.expression)) for c in step.test.checks]
         earlier = self.run.verdicts.get(test.grade_id)
         if self.last_try.get(step.test) == (checks, len(self.session.history)):
             return
@@ -112,7 +115,7 @@ class _Tester:
             result = self.run.verdicts[part.master.grade_id].result
             if result.status is not Status.NOT_ATTEMPTED and result.mistake != _UNDEFINED:
                 continue
-            names = {check.expression for check in part.master.checks}
+            names = {check.expression for check in part.checks}
             for item, ran in list(self.run.cells.items()):
                 if ran.outcome.error == "NameError" and names & item.cell.defines:
                     self.run.cells[item] = self.session.run(item.cell.source)
@@ -127,6 +130,9 @@ class _Tester:
             )
         if result and not (result.passed and test.has_other_tests):
             return Verdict(replace(result, exercise=test.grade_id), test.points * result.passed)
+        for today, given in zip(test.checks, checks, strict=True):
+            if today != given and today.expression.isidentifier():  # the cell uses today's name
+                self.session.run(f"{today.expression} = {given.expression}")
         return _assertions(test, self.session.run(test.source, is_test=True))
 
     def _missing_library(self, result: Result) -> str:

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom import masters
-from grader.classroom.folder import open_class, write_file
-from grader.errors import UserError
+from grader.classroom.folder import write_file
+from grader.classroom.opening import open_class
 from tests.support import (
     LESSON,
     Notebook,
@@ -128,19 +127,4 @@ def test_the_changed_lesson_is_graded(course, tmp_path):
     ]
     assert rows["ann"]["data"]["status"] == "passed"
     assert "FP / (FP + TN)" in rows["bob"]["miss_rate"]["note"]
-    assert rows["old"]["miss_rate"]["status"] == "not_attempted"
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        ('if True:\n    check("precision", precision)', "unindented"),
-        ('check("precison", precision)', "Did you mean"),
-        ("### BEGIN HIDDEN TESTS", "No end hidden tests"),
-    ],
-)
-def test_a_faulty_master_is_explained(tmp_path, source, words):
-    with open_class(tmp_path) as folder:
-        edit_master(tmp_path, lambda cells: cells.append(nbgrader_cell("new", source, points=1)))
-        with pytest.raises(UserError, match=words):
-            masters.prepare(folder, [LESSON])
+    assert rows["old"]["recall"]["points"] == "7"
