@@ -14,7 +14,8 @@ import psutil
 
 from benchmarks.timing import COURSE, ENVIRONMENT, executed, run, table
 from grader import folders
-from grader.classroom.folder import open_class
+from grader.classroom.handout import versions
+from grader.classroom.opening import open_class
 from grader.classroom.simulate import simulated_notebook
 from grader.running.pool import cores
 
@@ -26,7 +27,7 @@ def write_class(top: Path, lesson: str, size: int) -> Path:
     """Distinct notebooks, a third of them with mistakes, saved with their figures."""
     outputs = {cell.id: cell.outputs for cell in executed(lesson)[0].cells if "outputs" in cell}
     with open_class(top / "template") as folder:
-        assignment, rng = folder.assignment(lesson), random.Random(size)
+        assignment, rng = versions.assignment(folder, lesson), random.Random(size)
     for index in range(size):
         notebook = json.loads(simulated_notebook(assignment, rng, 0.35 if index % 3 == 0 else 0))
         for cell in notebook["cells"]:

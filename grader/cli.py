@@ -3,17 +3,15 @@
 import os
 import sys
 import sysconfig
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 import click
 
 from grader import folders
 from grader.errors import UserError
-
-if TYPE_CHECKING:
-    from grader.classroom.grading import Summary
 
 _PATH = click.Path(path_type=Path)
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -53,6 +51,10 @@ def _printable(text: str) -> str:
 
 def _say(text: str = "") -> None:
     click.echo(_printable(text))
+
+
+def _say_all(lines: Iterable[str]) -> None:
+    _say("\n".join(lines))
 
 
 def _own_folder(given: Path | None) -> Path:
@@ -122,68 +124,40 @@ def reset(lesson: str, directory: Path | None) -> None:
 @click.option("--with-solutions", is_flag=True, help="Let students call solution().")
 def release(lessons: tuple[str, ...], class_path: Path, with_solutions: bool) -> None:
     """Write a zip to hand out to students (default: all lessons)."""
-    from grader.classroom.release import release
+    from grader.classroom.handout.release import release
 
-    path, names = release(lessons, class_path, with_solutions)
-    _say("\n  ".join([f"Wrote {path}, with:", *names]))
-    _say(f"solution() is turned {'on' if with_solutions else 'off'} in it.")
+    done = release(lessons, class_path, with_solutions)
+    _say("\n  ".join([f"Wrote {done.path}, with:", *done.names]))
+    _say_all([f"solution() is turned {'on' if with_solutions else 'off'} in it.", *done.remarks])
 
 
 @main.command()
-@click.argument("submissions", type=_EXISTING)
+@click.argument("submissions", type=_EXISTING, required=False)
+@click.option(
+    "--lesson", "lessons", multiple=True, help="What the download is for. May be repeated."
+)
 @_class_option
 @click.option("--roster", type=_FILE, help="The LMS's grade export, for names and absentees.")
-@click.option("--timezone", metavar="ZONE", help="Of the download's times, such as Europe/London.")
+@click.option(
+    "--timezone", metavar="ZONE", default="", help="Of the download's times, such as Europe/London."
+)
 @click.option("--no-sandbox", is_flag=True, help="Run students' code with all of your own rights.")
 @click.option("--jobs", type=click.IntRange(1), help="Notebooks at a time.  [default: every core]")
 def grade(
-    submissions: Path,
-    class_path: Path,
-    roster: Path | None,
-    timezone: str | None,
-    no_sandbox: bool,
-    jobs: int | None,
+    submissions: Path | None, class_path: Path, no_sandbox: bool, jobs: int | None, **options: Any
 ) -> None:
-    """Grade an LMS download, or a folder of <student>/<notebook>."""
-    from grader.classroom.grading import grade
+    """Grade an LMS download, or a folder of <student>/<notebook>.
 
-    summary = grade(
-        submissions,
-        class_path,
-        roster=roster,
-        timezone=timezone,
-        sandbox=not no_sandbox,
-        workers=jobs,
-    )
-    _summarise(summary, class_path)
+    With no SUBMISSIONS, it grades what an edit or an interruption has left waiting, and with
+    --lesson also what an earlier version of the grader judged.
+    """
+    from grader.classroom.grade import grade
 
+    summary = grade(submissions, class_path, sandbox=not no_sandbox, workers=jobs, **options)
 
-def _summarise(summary: "Summary", class_path: Path) -> None:
-    standing, results = summary.standing, class_path / "results"
-    source = "" if summary.system == "plain" else f" from {summary.system.title()}"
-    _say(
-        f"Read {summary.in_download} notebooks{source}. Graded {summary.graded_now} new or changed."
-    )
-    _say(f"Report:   {results / 'report.html'}")
-    _say(f"Scores:   {results / 'scores.csv'}")
-    _say(f"Feedback: {results / 'feedback'}")
-    if count := standing.written_to_mark():
-        _say(f"Written answers to mark: {count}. Run: metrics-course review --class {class_path}")
-    names = {student.id: str(student) for student in standing.students}
-    attention = list(standing.warnings)
-    for case in standing.cases:
-        what = "unreadable. " if case.unreadable else ""
-        attention.append(
-            f"{names.get(case.student, 'Unknown')}, {case.origin}: {what}{case.message}"
-        )
-    for lesson in standing.lessons:
-        if missing := standing.missing(lesson):
-            more = f" and {len(missing) - 10} more" if len(missing) > 10 else ""
-            attention.append(
-                f"Nothing for {lesson} from {', '.join(map(str, missing[:10]))}{more}."
-            )
-    if attention:
-        _say("\n  ".join(["\nNeeds your attention:", *attention]))
+    from grader.classroom.output import console  # loads nbgrader, so only now
+
+    _say_all(console.after_grade(summary, class_path))
 
 
 @main.command()
@@ -192,49 +166,44 @@ def _summarise(summary: "Summary", class_path: Path) -> None:
 def review(class_path: Path, no_browser: bool) -> None:
     """Mark written answers in nbgrader's formgrader."""
     from grader import jupyter
-    from grader.classroom.folder import ClassFolder, open_class
-    from grader.classroom.publish import publish
+    from grader.classroom.opening import open_class
+    from grader.classroom.output import console
+    from grader.classroom.output.publish import publish
 
-    root = ClassFolder.existing(class_path).root
-    _say("Marks are saved as you type them. When you have finished, press Ctrl-C twice here.")
-    jupyter.serve(root, "/formgrader/gradebook", not no_browser)
-    with open_class(root) as folder:
-        _say(
-            f"Results are up to date. Written answers to mark: {publish(folder).written_to_mark()}."
-        )
+    with open_class(class_path, create=False) as folder:
+        publish(folder, "review")
+    _say("A mark is saved when you leave its box. When you have finished, press Ctrl-C twice here.")
+    jupyter.serve(folder.root, "/formgrader/gradebook", not no_browser)
+    with open_class(folder.root, create=False):
+        published = publish(folder, "review")
+    left = published.standing.written_to_mark()
+    _say_all(
+        [f"Results are up to date. Written answers to mark: {left}.", *console.changes(published)]
+    )
 
 
 @main.command()
 @click.argument("roster", type=_FILE)
-@click.option("--lesson", required=True, help="Its number or name.")
+@click.option(
+    "--lesson",
+    "lessons",
+    required=True,
+    multiple=True,
+    help="Its number or name. Repeat it to add several up.",
+)
 @click.option("--out", required=True, type=_PATH, help="The file to upload.")
 @_class_option
-@click.option("--column", help="Part of the title of the column to fill.")
+@click.option("--column", help="Part of the title of the column to fill. It is remembered.")
 @click.option("--auto-only", is_flag=True, help="Scale the automatic points alone.")
+@click.option("--partial", is_flag=True, help="In a sum, add 0 for a lesson not handed in.")
 def export(
-    roster: Path, lesson: str, out: Path, class_path: Path, column: str | None, auto_only: bool
+    roster: Path, lessons: tuple[str, ...], out: Path, class_path: Path, **options: Any
 ) -> None:
     """Fill one column of the LMS's own grade file."""
-    from grader.classroom.export import export
+    from grader.classroom.output import console
+    from grader.classroom.output.export import export
 
-    done = export(roster, class_path, lesson, out, column, auto_only)
-    filled = done.filled
-    _say(
-        f"Wrote {len(filled.written)} grades to {out}: {filled.column}, out of {filled.maximum:g}."
-    )
-    _say(
-        f"Wrote {done.feedback.written} pages to {done.feedback_path}. {done.feedback.instructions}"
-    )
-    for page in done.feedback.left_out:
-        _say(f"Send this one yourself, as the work did not come through the LMS: {page}")
-    for student, old in filled.replaced.items():
-        _say(f"The grade of {student} was {old}, and will be {filled.written[student]:g}.")
-    if done.left_out:
-        _say(
-            "\n  ".join(
-                ["\nNo grade written for:", *(f"{s}: {why}" for s, why in done.left_out.items())]
-            )
-        )
+    _say_all(console.after_export(export(roster, class_path, lessons, out, **options), out))
 
 
 @main.command()
@@ -252,7 +221,10 @@ def demo(students: int, class_path: Path) -> None:
     from grader.classroom.demo import demo
 
     summary, roster = demo(class_path, students)
+
+    from grader.classroom.output import console
+
     _say(f"Simulated a class of {students}. Every name and answer is made up.")
-    _summarise(summary, class_path)
+    _say_all(console.after_grade(summary, class_path))
     options = f"--lesson 3 --out upload.csv --auto-only --class {class_path}"
     _say(f"\nTry: metrics-course export {roster} {options}")

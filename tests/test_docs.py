@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from grader.classroom import settings
-from grader.classroom.folder import open_class
 from grader.classroom.lms.samples import Person, write_download
+from grader.classroom.opening import open_class
 from grader.cli import main
 from grader.learner.workspace import copy_lessons
 from tests.support import Notebook, cli, needs_sandbox, read_csv, with_settings

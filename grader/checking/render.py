@@ -16,6 +16,7 @@ LOOKS = {
     Status.NEEDS_MARKING: ("✎", "waiting to be marked", "#0072B2"),
     Status.MARKED: ("✎", "marked", "#0072B2"),
     Status.UNREADABLE: ("?", "unreadable", "#888888"),
+    Status.NOT_SET: ("–", "not in your hand-out", "#888888"),
 }
 _OUTCOME_TINTS = {"TP": "#0072B2", "TN": "#56B4E9", "FP": "#E69F00", "FN": "#D55E00"}
 _MONO = "font-family:var(--jp-code-font-family,monospace);"

@@ -14,6 +14,7 @@ class Status(StrEnum):
     NEEDS_MARKING = "needs_marking"
     MARKED = "marked"
     UNREADABLE = "unreadable"
+    NOT_SET = "not_set"  # added to the lesson after this student was given it
 
 
 @dataclass(frozen=True)

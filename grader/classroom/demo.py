@@ -4,9 +4,10 @@ from pathlib import Path
 
 from grader import folders
 from grader.classroom import records
-from grader.classroom.folder import open_class
-from grader.classroom.grading import Summary, grade
+from grader.classroom.grade import Summary, grade
+from grader.classroom.handout import versions
 from grader.classroom.lms.samples import write_download
+from grader.classroom.opening import open_class
 from grader.classroom.simulate import simulated_class
 from grader.errors import UserError
 from grader.running.launch import why_no_sandbox
@@ -16,11 +17,11 @@ def demo(class_path: Path, size: int) -> tuple[Summary, Path]:
     """Returns the summary and the simulated roster."""
     with open_class(class_path) as folder:
         download_folder = folder.root / "simulated-download"
-        if records.load_students(folder) and not download_folder.exists():
+        if records.load_facts(folder).students and not download_folder.exists():
             raise UserError(f"{class_path} holds a real class. Name a new folder with --class.")
-        assignment = folder.assignment(folders.pick_lesson("03", folder.lessons))
+        assignment = versions.assignment(folder, folders.pick_lesson("03", folder.lessons))
         people = simulated_class(assignment, size)
-        download, roster = write_download("canvas", people, download_folder)
+        download, roster = write_download("canvas", people, download_folder, title="Lesson 3")
     # These notebooks are our own, so a system with no sandbox can run them.
     summary = grade(download, class_path, roster=roster, sandbox=not why_no_sandbox())
     return summary, class_path / roster.relative_to(folder.root)

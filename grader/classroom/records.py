@@ -1,139 +1,75 @@
-"""What `grade` remembers between runs, as JSON under records/. Marks live in the gradebook."""
+"""Keeps the facts as JSON under records/. Each addition is a new numbered file, written whole."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from grader.checking.result import Result
+from grader.classroom.facts import Arrival, Comment, Content, Download, Facts, Mark, Student, Upload
 from grader.classroom.folder import ClassFolder, write_file
-from grader.classroom.lms import Student
 from grader.errors import UserError
 
-FORMAT = 1
+FORMAT = 2
+_LOGS = {Download: "downloads", Mark: "marks", Comment: "comments", Upload: "uploads"}
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    """One graded cell of one notebook."""
-
-    result: Result
-    points: float | None
-    max_points: float
-    is_automatic: bool
-    section: str  # where the lesson teaches it
-    answer_id: str  # the cell that the formgrader attaches a comment to
-    answer: str
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    """The notebook that counts for a student and lesson, and how it was judged."""
-
-    student: str
-    lesson: str
-    sha256: str
-    origin: str
-    system: str
-    feedback_name: str
-    submitted_at: str  # ISO 8601 with an offset, or empty
-    late: bool  # flagged by an LMS that gives no time
-    channel: str = ""  # the LMS's assignment, or the plain folder, that it came through
-    came_by_lms: bool = False
-    is_main: bool = False  # its lesson is the one that the assignment was for
-    is_blank: bool = False
-    replaces: list[list[str]] = field(default_factory=list)  # [sha256, channel] of earlier ones
-    lesson_digest: str = ""  # of the master and the class's exercises, when it was judged
-    grader_digest: str = ""  # of the grader and its limits; empty after a fault, to try again
-    items: list[Item] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Case:
-    """Something that the instructor has to look at."""
-
-    student: str
-    lesson: str
-    origin: str
-    message: str
-    source: str  # the download that it came in
-    withholds_grade: bool = False
-    unreadable: bool = False
-    settled: bool = False  # remembered, so that grading the same download does not reopen it
-
-
-def _path(folder: ClassFolder, *parts: str) -> Path:
-    return folder.root.joinpath("records", *parts)
-
-
-def _load(path: Path, default: Any) -> Any:
-    if not path.exists():
-        return default
+def load(path: Path) -> Any:
     try:
         stored = json.loads(path.read_bytes())
-    except ValueError:
-        raise UserError(f"{path} is damaged. Delete it, and grade the download again.") from None
-    if stored["format"] > FORMAT:
-        raise UserError(f"{path} was written by a newer metrics-course. Update this one.")
-    return stored["data"]
+        if stored["format"] > FORMAT:
+            raise UserError(f"{path} was written by a newer metrics-course. Update this one.")
+        return stored["data"]
+    except (ValueError, TypeError, KeyError):
+        raise UserError(f"{path} is damaged. Restore it from a backup of the class.") from None
 
 
-def _save(path: Path, data: Any) -> None:
-    write_file(path, json.dumps({"format": FORMAT, "data": data}))
+def save(path: Path, data: Any) -> None:
+    write_file(path, json.dumps({"format": FORMAT, "data": data}, default=asdict))
 
 
-def save_record(folder: ClassFolder, record: Record) -> None:
-    _save(_path(folder, "graded", record.student, f"{record.lesson}.json"), asdict(record))
+def _pages(folder: ClassFolder, log: str) -> list[Path]:
+    return sorted((folder.records / log).glob("[0-9]" * 7 + ".json"))
 
 
-def load_records(folder: ClassFolder) -> dict[tuple[str, str], Record]:
-    records = {}
-    for path in sorted(_path(folder, "graded").glob("*/*.json")):
-        data = _load(path, None)
-        items = [Item(**{**i, "result": Result.from_dict(i["result"])}) for i in data["items"]]
-        records[data["student"], data["lesson"]] = Record(**{**data, "items": items})
-    return records
+def append(folder: ClassFolder, log: str, entries: list[Any]) -> None:
+    if entries:
+        last = max((int(page.stem) for page in _pages(folder, log)), default=0)
+        save(folder.records / log / f"{last + 1:07}.json", entries)
 
 
-def save_set_aside(folder: ClassFolder, records: Iterable[Record]) -> None:
-    _save(_path(folder, "set-aside.json"), [asdict(record) for record in records])
+def entries(folder: ClassFolder, log: str) -> Iterator[Any]:
+    for page in _pages(folder, log):
+        yield from load(page)
 
 
-def load_set_aside(folder: ClassFolder) -> list[Record]:
-    """Notebooks that came from an LMS but did not count, in case one is chosen by hand later."""
-    return [Record(**data) for data in _load(_path(folder, "set-aside.json"), [])]
+def add(folder: ClassFolder, facts: Facts, new: list[Any]) -> None:
+    """Store new facts of one kind, all of them or none, and add them to `facts`."""
+    if new:
+        log = _LOGS[type(new[0])]
+        append(folder, log, new)
+        getattr(facts, log).extend(new)
 
 
-def save_students(folder: ClassFolder, students: Iterable[Student]) -> None:
-    _save(_path(folder, "students.json"), [asdict(student) for student in students])
+def save_students(folder: ClassFolder, facts: Facts, students: Iterable[Student]) -> None:
+    """People keep their ids, but gain identifiers, so this one file is rewritten."""
+    if (students := list(students)) != facts.students:
+        save(folder.records / "students.json", students)
+        facts.students[:] = students
 
 
-def load_students(folder: ClassFolder) -> list[Student]:
-    return [Student(**data) for data in _load(_path(folder, "students.json"), [])]
+def load_facts(folder: ClassFolder) -> Facts:
+    students = folder.records / "students.json"
+    return Facts(
+        [Student(**data) for data in load(students)] if students.exists() else [],
+        [_download(data) for data in entries(folder, "downloads")],
+        [Mark(**data) for data in entries(folder, "marks")],
+        [Comment(**data) for data in entries(folder, "comments")],
+        [Upload(**d | {"lessons": tuple(d["lessons"])}) for d in entries(folder, "uploads")],
+    )
 
 
-def save_cases(folder: ClassFolder, cases: Iterable[Case]) -> None:
-    _save(_path(folder, "cases.json"), [asdict(case) for case in dict.fromkeys(cases)])
-
-
-def load_cases(folder: ClassFolder) -> list[Case]:
-    return [Case(**data) for data in _load(_path(folder, "cases.json"), [])]
-
-
-def save_marked(folder: ClassFolder, marked: dict[str, list[Any]]) -> None:
-    _save(_path(folder, "marked.json"), marked)
-
-
-def load_marked(folder: ClassFolder) -> dict[str, list[Any]]:
-    """For each manual mark: its score, a digest of the answer it was for, and if that has gone."""
-    return _load(_path(folder, "marked.json"), {})
-
-
-def save_generated(folder: ClassFolder, digests: dict[str, str]) -> None:
-    _save(_path(folder, "lessons.json"), digests)
-
-
-def load_generated(folder: ClassFolder) -> dict[str, str]:
-    """For each lesson, a digest of the master that its student copy was made from."""
-    return _load(_path(folder, "lessons.json"), {})
+def _download(data: dict[str, Any]) -> Download:
+    arrivals = tuple(Arrival(**a | {"content": Content(a["content"])}) for a in data["arrivals"])
+    data |= {"lessons": tuple(data["lessons"]), "arrivals": arrivals}
+    return Download(**data)

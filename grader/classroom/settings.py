@@ -1,25 +1,35 @@
 """The class folder's settings file, checked."""
 
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, tzinfo
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from grader import folders
+from grader.classroom import lms
 from grader.errors import UserError
 from grader.running.limits import Limits
 
-_KEYS = ("timezone", "late_percent_per_day", "due", "extension_days", "limits", "show_solutions")
+_KEYS = (
+    "timezone", "late_percent_per_day", "due", "extension_days", "days_late", "groups", "files",
+    "limits", "show_solutions",
+)  # fmt: skip
+Days = dict[str, dict[str, float]]  # by lesson, then by whatever the instructor calls the student
+Groups = dict[str, list[str]]  # the members of each group, named likewise
 
 
 @dataclass(frozen=True)
 class Settings:
-    timezone: tzinfo | None
-    late_percent_per_day: float
-    due: dict[str, datetime]  # naive UTC, as nbgrader stores times
-    extensions: dict[tuple[str, str], timedelta]  # by lesson and student
-    limits: Limits
+    timezone: tzinfo | None = None
+    late_percent_per_day: float = 0
+    due: dict[str, datetime] = field(default_factory=dict)  # naive UTC, as nbgrader stores times
+    extension_days: Days = field(default_factory=dict)
+    days_late: Days = field(default_factory=dict)  # in place of what the download says
+    groups: dict[str, Groups] = field(default_factory=dict)  # by lesson
+    files: dict[str, list[str]] = field(default_factory=dict)  # more to hand out, by lesson
+    limits: Limits = Limits()
 
 
 def as_stored(moment: datetime) -> datetime:
@@ -37,6 +47,11 @@ def read(root: Path) -> Settings:
     path = root / folders.SETTINGS_FILE
     raw = folders.read_settings(root) if path.exists() else {}
     lessons = folders.lessons_in(root / "solutions")
+
+    def by_lesson(key: str, parse: Callable[[Any], Any]) -> dict[str, Any]:
+        table = _table(raw.get(key, {}), key)
+        return {folders.pick_lesson(name, lessons): parse(value) for name, value in table.items()}
+
     try:
         if unknown := set(raw).difference(_KEYS):
             raise UserError(f"There is no setting {unknown.pop()!r}. Use: {', '.join(_KEYS)}.")
@@ -44,22 +59,38 @@ def read(root: Path) -> Settings:
         return Settings(
             zone,
             _amount(raw.get("late_percent_per_day", 0), "late_percent_per_day", 100),
-            {folders.pick_lesson(k, lessons): _due(v, zone) for k, v in _table(raw, "due").items()},
-            {
-                (folders.pick_lesson(key, lessons), who): timedelta(_amount(days, who, 3650))
-                for key in _table(raw, "extension_days")
-                for who, days in _table(raw["extension_days"], key).items()
-            },
-            Limits.from_settings(_table(raw, "limits")),
+            by_lesson("due", lambda value: _due(value, zone)),
+            by_lesson("extension_days", _days),
+            by_lesson("days_late", _days),
+            by_lesson("groups", lambda value: _groups(value, root)),
+            by_lesson("files", _texts),
+            Limits.from_settings(_table(raw.get("limits", {}), "limits")),
         )
     except UserError as error:
         raise UserError(f"In {path}: {error}") from None
 
 
-def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
-    if not isinstance(table := parent.get(key, {}), dict):
-        raise UserError(f"{key} must be a table of `name = value` lines, not {table!r}.")
-    return table
+def _table(value: Any, name: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise UserError(f"{name} must be a table of `name = value` entries, not {value!r}.")
+    return value
+
+
+def _days(value: Any) -> dict[str, float]:
+    return {who: _amount(days, who, 3650) for who, days in _table(value, "A lesson's days").items()}
+
+
+def _texts(value: Any) -> list[str]:
+    if not isinstance(value, list) or not all(type(item) in (str, int) for item in value):
+        raise UserError(f'Write a list like ["first", "second"], not {value!r}.')
+    return [str(item) for item in value]
+
+
+def _groups(value: Any, root: Path) -> Groups:
+    """Listed in the settings, or in the CSV file that they name."""
+    if isinstance(value, str):
+        return lms.read_groups(root / value)
+    return {name: _texts(who) for name, who in _table(value, "A lesson's groups").items()}
 
 
 def _amount(value: Any, name: str, most: float) -> float:

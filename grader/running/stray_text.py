@@ -13,7 +13,8 @@ def may_be_answered_elsewhere(part: Part, placed: Sequence[Placed], assignment: 
     question = handed_out[handed_out.index(part) - 1]
     after = placed[next(i for i, item in enumerate(placed) if item.part is part) + 1 :]
     nearby = next((after[:i] for i, item in enumerate(after) if item.part), after)
-    lessons = {line.strip() for p in handed_out for line in p.released.source.splitlines()}
+    sources = (cell.source for p in handed_out for cell in (p.released, p.master))
+    lessons = {line.strip() for source in sources for line in source.splitlines()}
     for item in placed:
         if not item.is_changed or is_blank(item.cell.source):
             continue

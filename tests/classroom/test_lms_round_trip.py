@@ -28,8 +28,19 @@ SOLVED = {"lab.ipynb": Notebook().encode()}
 
 def export(roster, course, *options, **more):
     out = course.parent / f"upload{roster.suffix}"
+    column = [] if "moodle" in roster.name else ["--column", "Lab 1"]
     output = cli(
-        "export", roster, "--lesson", "3", "--out", out, "--class", course, *options, **more
+        "export",
+        roster,
+        "--lesson",
+        "3",
+        "--out",
+        out,
+        "--class",
+        course,
+        *column,
+        *options,
+        **more,
     )
     if not out.exists():
         return output, None
@@ -109,17 +120,6 @@ def test_a_disputed_notebook_waits_until_it_is_settled(tmp_path):
 
     edit_master(course, lambda cells: cells[0].update(source="# Reworded"))
     assert "changed since it was graded" in export(roster, course, "--auto-only", fails=True)[0]
-
-
-def test_rerunning_a_download_does_not_undo_a_replacement_made_by_hand(tmp_path):
-    download, _ = write_download(
-        "canvas", [Person("A", "B", {"a.ipynb": WRONG.encode()})], tmp_path
-    )
-    course = tmp_path / "class"
-    grade(download, course)
-    grade(hand_in(tmp_path / "by email", {"40001": Notebook()}), course)
-    assert "a later one has been graded" in grade(download, course)
-    assert scores(course)["40001"]["precision"]["status"] == "passed"
 
 
 def test_students_text_stays_text(tmp_path):

@@ -48,7 +48,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_marks(tmp_path):
     assert "Graded 0 " in grade(source, course)
     hand_in(source, {"ann": Notebook()})
     output = grade(source, course)
-    assert "Graded 1 " in output and "This replaces" in output
+    assert "Graded 1 " in output and "replaces the notebook" in output
     ann = scores(course)["ann"]
     assert ann["precision"]["status"] == "passed"
     assert [ann["clinic_to_screening"][key] for key in ("points", "status", "note")] == [
@@ -79,7 +79,6 @@ def test_a_faulty_test_costs_nobody_and_can_be_fixed_after_marking(tmp_path):
     rows = scores(course)
     assert [rows[who]["extra"]["points"] for who in ("ann", "bob")] == ["4", "0"]
     assert "npv" not in rows["ann"] and rows["ann"]["clinic_to_screening"]["points"] == "3"
-    assert len(list(course.glob("gradebook-before-*.db"))) == 1
 
 
 def test_a_broken_set_up_cell_is_never_scored_against_students(tmp_path):
@@ -100,7 +99,7 @@ def test_after_an_interruption_nothing_runs_on_and_the_same_command_finishes(tmp
     arguments = command("grade", source, "--class", course, *SANDBOX_OPTION)
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
     with subprocess.Popen(arguments, stderr=subprocess.DEVNULL, preexec_fn=heed) as process:
-        while len(list(course.glob("records/graded/*/*.json"))) < 2:
+        while len(list(course.glob("records/cache/*/*.json"))) < 2:
             assert process.poll() is None
             time.sleep(0.02)
         time.sleep(0.5)
@@ -145,7 +144,7 @@ def test_without_fork_grading_stops_unless_told_to_go_unconfined(tmp_path):
 )
 def test_bad_settings_are_explained(tmp_path, text, words):
     from grader.classroom import settings
-    from grader.classroom.folder import open_class
+    from grader.classroom.opening import open_class
     from grader.errors import UserError
 
     with open_class(with_settings(tmp_path, text)), pytest.raises(UserError, match=words):

@@ -47,7 +47,7 @@ def test_student_copies_are_up_to_date(tmp_path):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    from grader.classroom.folder import open_class
+    from grader.classroom.opening import open_class
 
     top = tmp_path_factory.mktemp("stock")
     with open_class(top / "class") as folder:

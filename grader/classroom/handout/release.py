@@ -9,12 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import folders
+from grader.classroom import records
 from grader.classroom.folder import TEMPLATES, ClassFolder, write_file
 from grader.classroom.handout import faults, files, versions
 from grader.classroom.handout.files import Held
 from grader.classroom.handout.freeze import freeze
 from grader.classroom.handout.student_wheel import student_wheel
+from grader.classroom.marking.cells import update_cells
+from grader.classroom.marking.gradebook import open_gradebook
 from grader.classroom.opening import open_class
+from grader.classroom.output.publish import current_standing
 from grader.exercises import frozen, registry
 from grader.lessons import parse_lesson, read_lesson
 from grader.running.align import Assignment
@@ -65,11 +69,20 @@ def release(wanted: Sequence[str], class_path: Path, with_solutions: bool) -> Re
         for draft in drafts:
             versions.adopt(folder, draft.assignment.master, draft.notebook)
         write_file(folder.root / "handout.zip", _zipped(contents))
+        _tell_nbgrader(folder, lessons)
         return Released(
             class_path / "handout.zip",
             [name for name in contents if name.split("/")[0] in lessons],
             [remark for draft in drafts for remark in _remarks(draft)],
         )
+
+
+def _tell_nbgrader(folder: ClassFolder, lessons: list[str]) -> None:
+    """Its own `autograde` needs the lessons' cells in the gradebook."""
+    current_standing(folder, records.load_facts(folder))  # first, as a dropped cell loses its marks
+    with open_gradebook(folder) as db:
+        for lesson in lessons:
+            update_cells(db, folder, lesson)
 
 
 def _draft(folder: ClassFolder, lesson: str) -> _Draft:

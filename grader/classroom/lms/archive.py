@@ -21,7 +21,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from grader.classroom.lms.names import is_lms_name, is_time_note
+from grader.classroom.lms.names import GRADESCOPE_METADATA, is_lms_name, is_time_note
 from grader.errors import UserError
 
 MB = 1_000_000
@@ -37,12 +37,12 @@ _IGNORED = re.compile(
     r"|\.(virtual_documents|git|venv|vscode|idea|jupyter|trash.*)",
     re.IGNORECASE,
 )
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 
 
 @dataclass(frozen=True)
 class Found:
-    """One file. A notebook has `read`; what may be one but cannot be opened has `error`."""
+    """One file. A notebook has `sha256`; what may be one but cannot be opened has `error`."""
 
     parts: tuple[str, ...]
     lesson: str | None = None
@@ -50,6 +50,11 @@ class Found:
     read: Callable[[], bytes] | None = None
     error: str = ""
     text: str = ""  # of a receipt or timestamp
+    checksum: str = ""  # of any other file
+
+    @property
+    def is_work(self) -> bool:
+        return bool(self.sha256 or self.error)
 
     @property
     def origin(self) -> str:
@@ -62,6 +67,7 @@ class _Member:
     size: int
     open: Callable[[], IO[bytes]]
     error: str = ""
+    crc: int | None = None  # as its zip records it
 
     @property
     def is_zip(self) -> bool:
@@ -70,6 +76,19 @@ class _Member:
     def read(self) -> bytes:
         with self.open() as stream:
             return stream.read(self.size + 1)  # bounded, even if a zip understates the size
+
+    def checksum(self) -> str:
+        """The same in a zip as unpacked, and needs no unpacking."""
+        if self.size > MAX_NOTEBOOK:
+            return str(self.size)
+        crc = self.crc
+        if crc is None and not self.error:
+            with suppress(OSError):
+                crc = zlib.crc32(self.read())
+        return f"{self.size}:{crc}"
+
+    def found(self, error: str = "") -> Found:
+        return Found(self.parts, error=error, checksum=self.checksum())
 
 
 class _OverLimit(Exception):
@@ -122,7 +141,7 @@ class Scanner:
             members = _in_zip(self._resources.enter_context(zipfile.ZipFile(source)), ())
         except OSError as error:
             raise UserError(f"Cannot read {source}: {error.strerror}.") from error
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise UserError(
                 f"{source.name} is not a zip, or is damaged. Give the LMS's download (fetch it "
                 "again if it was cut short), or a folder laid out as <student>/<notebook>.ipynb."
@@ -134,7 +153,7 @@ class Scanner:
         """`own` is the allowance of the student's zip that these members are in, if they are."""
         for member in sorted(members, key=lambda member: member.parts):
             if member.error:
-                yield Found(member.parts, error=member.error)
+                yield member.found(member.error)
             elif member.is_zip:
                 yield from self._look_inside(member, depth + 1, own, alone=len(members) == 1)
             else:
@@ -160,36 +179,37 @@ class Scanner:
                     own = own or _Allowance(MAX_STUDENT_FILES, MAX_STUDENT_TOTAL)
                 (own or self._whole).spend(members)
             except _OverLimit as error:
-                return [Found(member.parts, error=str(error))]
-            except _DAMAGE:
-                return [Found(member.parts, error="is a damaged zip")]
-            return list(self._look(members, depth, own)) or [Found(member.parts)]
+                return [member.found(str(error))]
+            except DAMAGE:
+                return [member.found("is a damaged zip")]
+            return list(self._look(members, depth, own)) or [member.found()]
 
     def _examine(self, member: _Member, *, keep: bool) -> Found:
-        found = Found(member.parts)
         name = member.parts[-1].lower()
         named_so = name.endswith(".ipynb")
         try:
             if is_time_note(member.parts[-1]):
                 with member.open() as stream:
-                    return replace(found, text=stream.read(4096).decode("utf-8-sig", "replace"))
+                    text = stream.read(4096).decode("utf-8-sig", "replace")
+                return replace(member.found(), text=text)
+            if name == GRADESCOPE_METADATA and member.size <= MAX_NOTEBOOK:
+                read = self._keep(member.read()) if keep else member.read
+                return replace(member.found(), read=read)
             if not named_so:
                 with member.open() as stream:
                     if not stream.read(64).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
-                        return found
+                        return member.found()
             if member.size > MAX_NOTEBOOK:
                 too_large = f"is larger than {MAX_NOTEBOOK // MB} MB"
-                return replace(found, error=too_large if ".ipynb" in name else "")
+                return member.found(too_large if ".ipynb" in name else "")
             content = member.read()
-        except _DAMAGE:
-            return replace(
-                found, error="is damaged or cannot be opened" if ".ipynb" in name else ""
-            )
-        lesson = self._lesson_of(content, found.origin)
+        except DAMAGE:
+            return member.found("is damaged or cannot be opened" if ".ipynb" in name else "")
+        sha256 = hashlib.sha256(content).hexdigest()
+        lesson = self._lesson_of(content, sha256)
         if lesson is None and not named_so:
-            return found
-        read = self._keep(content) if keep else member.read
-        return Found(member.parts, lesson, hashlib.sha256(content).hexdigest(), read)
+            return member.found()
+        return Found(member.parts, lesson, sha256, self._keep(content) if keep else member.read)
 
     def _keep(self, content: bytes) -> Callable[[], bytes]:
         if self._store is None:
@@ -264,5 +284,6 @@ def _in_zip(archive: zipfile.ZipFile, above: tuple[str, ...]) -> list[_Member]:
             error = "is protected by a password"
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             error = "is packed with an unusual compression method"
-        members.append(_Member(above + parts, info.file_size, partial(archive.open, info), error))
+        opener = partial(archive.open, info)
+        members.append(_Member(above + parts, info.file_size, opener, error, info.CRC))
     return members

@@ -1,27 +1,22 @@
 """Fill one column of an LMS's grade file."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.classroom.lms.atomic import replacing
-from grader.classroom.lms.layouts import fold
+from grader.classroom.atomic import replacing
+from grader.classroom.facts import Student
+from grader.classroom.lms import languages
 from grader.classroom.lms.matching import pair
-from grader.classroom.lms.model import Student
-from grader.classroom.lms.people import why_unlisted
+from grader.classroom.lms.names import fold
+from grader.classroom.lms.people import contradicting_row, why_unlisted
 from grader.classroom.lms.roster import Column, Roster
 from grader.classroom.lms.table import readings
+from grader.classroom.lms.teams import phantom_error, refuse_phantoms
 from grader.errors import UserError
-
-_PROTECTED = {
-    "ex": "excused",
-    "excused": "excused",
-    "exempt": "excused",
-    "exempted": "excused",
-    "n/a": "not assigned this work",
-}
 
 
 @dataclass
@@ -37,54 +32,74 @@ class Filled:
     not_in_roster: dict[Student, str] = field(default_factory=dict)  # why, and how to settle it
 
 
+def find_column(roster: Roster, wanted: str) -> Column:
+    """The column with this title, name or id, or else the only one with these words."""
+    columns = roster.columns
+    if not columns:
+        raise UserError(
+            f"{roster.path.name} has no grade column that takes points. Create the assignment in "
+            "the LMS, then export the file again."
+        )
+    text = fold(wanted)
+    whole_words = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
+    matches = (
+        [c for c in columns if text == fold(c.title)]
+        or [c for c in columns if text == fold(c.name) or c.key == f"{roster.system}:{text}"]
+        or [c for c in columns if text and whole_words.search(fold(c.name))]
+    )
+    if len(matches) == 1:
+        return matches[0]
+    count = "Several grade columns match" if matches else "No grade column matches"
+    titles = "".join(f"\n  {c.title}" for c in matches or columns)
+    raise UserError(f"{count} '{wanted}' in {roster.path.name}. Choose one with --column:{titles}")
+
+
+def maximum_of(roster: Roster, column: Column) -> float:
+    if not column.maximum:
+        raise UserError(
+            f"{roster.path.name} gives no clear maximum for '{column.title}', so grades cannot be "
+            "scaled. In the LMS, have the item graded and shown in points, with a maximum above "
+            "0, and export the file again, in English if it is not."
+        )
+    return column.maximum
+
+
 def fill_column(
     roster: Roster,
-    grades: Mapping[str, float],
+    column: Column,
+    points: Mapping[str, float],
     students: Sequence[Student],
     *,
-    column: str | None = None,
     out: Path,
 ) -> Filled:
-    """Write the file to upload: the identity columns and one grade column, scaled to its maximum.
+    """Write the file to upload: the identity columns, and `points` as they are in one column.
 
     Other grade columns and rows with no new grade are left out, so the upload cannot change them.
     `students` is the whole class, graded or not: a namesake matters even without a grade.
     """
     if out.exists() and roster.path.exists() and out.samefile(roster.path):
         raise UserError(f"--out would overwrite {roster.path.name}. Choose another name.")
-    for name, fraction in grades.items():
-        if not -1e-9 <= fraction <= 1 + 1e-9:
-            raise ValueError(f"The grade of {name} is {fraction}, not a fraction from 0 to 1.")
-    target = _choose(roster, column)
-    if not target.maximum:
-        raise UserError(
-            f"{roster.path.name} gives no clear maximum for '{target.title}', so grades cannot be "
-            "scaled. In the LMS, have the item graded and shown in points, with a maximum above "
-            "0, and export the file again."
-        )
-    unknown = sorted(set(grades) - {student.id for student in students})
+    filled = Filled(column.title, maximum_of(roster, column))
+    _check_points(points, filled.maximum, roster)
+    refuse_phantoms(students, roster)
+    unknown = sorted(set(points) - {student.id for student in students})
     students = [*students, *map(Student, unknown)]
     pairing = pair(roster.students, students)
 
-    filled = Filled(target.title, target.maximum)
     lines = [roster.table.header, *roster.preamble]
     for i, row in enumerate(roster.rows):
         student = students[pairing.pairs[i]] if i in pairing.pairs else roster.students[i]
-        old = row[target.index].strip()
-        changeable = roster.layout.changeable
-        if fold(old) in _PROTECTED:
-            filled.protected[student] = _PROTECTED[fold(old)]
-        elif changeable is not None and fold(row[changeable]) == "no":
-            filled.protected[student] = "locked"
-        elif i not in pairing.pairs or student.id not in grades:
+        old = row[column.index].strip()
+        if why := _why_protected(roster, row, old):
+            filled.protected[student] = why
+        elif i not in pairing.pairs or student.id not in points:
             filled.no_grade.append(student)
         else:
-            points = min(round(abs(grades[student.id]) * target.maximum, 2), target.maximum)
-            filled.written[student] = points
-            if readings(old) and points not in readings(old).values():
+            new = filled.written[student] = abs(points[student.id])  # never "-0"
+            if readings(old) and new not in readings(old).values():
                 filled.replaced[student] = old
-            text = f"{points:.10g}".replace(".", roster.decimal_mark)
-            lines.append([*row[: target.index], text, *row[target.index + 1 :]])
+            text = f"{new:.10g}".replace(".", roster.decimal_mark)
+            lines.append([*row[: column.index], text, *row[column.index + 1 :]])
 
     namesakes = defaultdict(list)
     for i, candidates in pairing.doubts.items():
@@ -92,43 +107,32 @@ def fill_column(
             namesakes[j].append(roster.students[i])
     listed = set(pairing.pairs.values())
     for j, student in enumerate(students):
-        if student.id in grades and j not in listed:
+        if student.id in points and j not in listed:
+            if contradicting_row(student, roster):
+                raise phantom_error(student, roster)
             filled.not_in_roster[student] = why_unlisted(student, namesakes[j], roster)
 
-    kept = sorted({*roster.layout.kept, target.index})
+    kept = sorted({*roster.layout.kept, column.index})
     with replacing(out) as stream:
         stream.write(roster.table.encode([line[i] for i in kept] for line in lines))
     return filled
 
 
-def _choose(roster: Roster, wanted: str | None) -> Column:
-    columns = roster.columns
-    if not columns:
-        raise UserError(
-            f"{roster.path.name} has no grade column that takes points. Create the assignment in "
-            "the LMS, then export the file again."
-        )
-    if wanted is None:
-        matches = columns
-        cause = f"{roster.path.name} has several grade columns."
-    else:
-        text = fold(wanted)
-        whole_words = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
-        matches = (
-            [c for c in columns if text == fold(c.title)]
-            or [c for c in columns if text in _name_and_id(c)]
-            or [c for c in columns if text and whole_words.search(_name_and_id(c)[0])]
-        )
-        count = "Several grade columns match" if matches else "No grade column matches"
-        cause = f"{count} '{wanted}' in {roster.path.name}."
-    if len(matches) == 1:
-        return matches[0]
-    titles = "".join(f"\n  {c.title}" for c in matches or columns)
-    raise UserError(f"{cause} Choose one with --column:{titles}")
+def _check_points(points: Mapping[str, float], maximum: float, roster: Roster) -> None:
+    for name, value in points.items():
+        if not 0 <= value < math.inf:
+            raise ValueError(f"The grade of {name} is {value}, not a number of points.")
+        if value > maximum and roster.system == "moodle":
+            raise UserError(
+                f"The grade of {name} is {value:g}, and Moodle would skip it without a word: the "
+                f"assignment's maximum is {maximum:g}."
+            )
 
 
-def _name_and_id(column: Column) -> list[str]:
-    """A title without what the LMS adds to it, then the column's id if it has one."""
-    title = fold(column.title)
-    name = re.sub(r" ?(\(\d+\)|(\[[^\[]*\])? ?\| ?\d+| points grade( ?<.*>)?)$", "", title)
-    return [name, *re.findall(r"[(|] ?(\d+)\)?$", title)]
+def _why_protected(roster: Roster, row: list[str], grade: str) -> str:
+    changeable = roster.layout.changeable
+    if fold(grade) in languages.EXCUSED:
+        return "excused"
+    if fold(grade) == "n/a":
+        return "not assigned this work"
+    return "locked" if changeable is not None and fold(row[changeable]) in languages.NO else ""

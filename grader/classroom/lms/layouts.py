@@ -1,8 +1,15 @@
 """Which column means what in each system's grade file."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
+
+from grader.classroom.lms import languages
+from grader.classroom.lms.names import fold
+
+# "[Total Pts: 20 Score] |4". Words before the number, such as "up to", mark a calculated column.
+_BLACKBOARD_POINTS = re.compile(
+    r"\[[^\[\]]*: ?(?P<up_to>[^\d\[\]:]*)(?P<maximum>\d[\d.,]*) ?(?P<display>[^\[\]]*)\] ?\|"
+)
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,7 @@ class Layout:
     maximum: int | None = None
     submitted: int | None = None
     changeable: int | None = None
+    group: int | None = None
     end_of_line: int | None = None
 
 
@@ -26,80 +34,107 @@ def layout_of(header: list[str]) -> Layout | None:
     return _brightspace(titles) or _moodle(titles) or _canvas(titles) or _blackboard(titles)
 
 
-def fold(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
-
-
-def _find(titles: list[str], *names: str) -> list[int]:
-    squeezed = [re.sub(r"[ _-]", "", title) for title in titles]
+def find(titles: list[str], *names: str) -> list[int]:
+    """Where these columns are, among folded titles. Spaces and punctuation do not count."""
+    squeezed = [re.sub(r"[ _.'’-]", "", title) for title in titles]
     return [squeezed.index(name) for name in names if name in squeezed]
 
 
+def _first(titles: list[str], *names: str) -> int | None:
+    return next(iter(find(titles, *names)), None)
+
+
 def _keys(titles: list[str], **names: str) -> dict[str, int]:
-    return {kind: i for kind, name in names.items() for i in _find(titles, name)}
+    return {kind: i for kind, name in names.items() for i in find(titles, name)}
 
 
 def _canvas(titles: list[str]) -> Layout | None:
-    name = _find(titles, "student") or _find(titles, "firstname", "lastname")
-    if not name or not _find(titles, "id"):
+    name = find(titles, "student") or find(titles, "firstname", "lastname")
+    if not name or not find(titles, "id"):
         return None
     keys = _keys(titles, canvas="id", username="sisloginid", number="sisuserid")
-    kept = [*name, *keys.values(), *_find(titles, "integrationid", "rootaccount", "section")]
+    kept = [*name, *keys.values(), *find(titles, "integrationid", "rootaccount", "section")]
     grades = {i: "" for i, title in enumerate(titles) if re.search(r"\(\d+\)$", title)}
     return Layout("canvas", keys, name, kept, grades)
 
 
 def _moodle(titles: list[str]) -> Layout | None:
-    everything = list(range(len(titles)))
-    if len(found := _find(titles, "identifier", "grade")) == 2:
-        return Layout(
-            "moodle",
-            _keys(titles, moodle="identifier", email="emailaddress", number="idnumber"),
-            _find(titles, "fullname"),
-            everything,
-            {found[1]: ""},
-            maximum=next(iter(_find(titles, "maximumgrade")), None),
-            submitted=next(iter(_find(titles, "lastmodified(submission)")), None),
-            changeable=next(iter(_find(titles, "gradecanbechanged")), None),
-        )
-    # In any language, "Last modified (grade)" repeats the title of the grade column in brackets,
-    # and the maximum follows the grade.
+    # Moodle saves any feedback comment that differs from its own, and the download strips their
+    # markup. So the upload has only who it is, the grade, and the time that the import asks for.
+    if len(found := find(titles, "identifier", "grade")) < 2:
+        return _translated_moodle(titles)
+    keys = _keys(titles, moodle="identifier", email="emailaddress", number="idnumber")
+    name = find(titles, "fullname")
+    return Layout(
+        "moodle",
+        keys,
+        name,
+        [*keys.values(), *name, *find(titles, "lastmodified(grade)")],
+        {found[1]: ""},
+        maximum=_first(titles, "maximumgrade"),
+        submitted=_first(titles, "lastmodified(submission)"),
+        changeable=_first(titles, "gradecanbechanged"),
+        group=_first(titles, "group"),
+    )
+
+
+def _translated_moodle(titles: list[str]) -> Layout | None:
+    """Go by the order of the columns, which is the same in every language.
+
+    The grade is followed by the maximum, perhaps a workflow state, whether it can be changed,
+    "Last modified (submission)" and, later, "Last modified (<the grade's title>)".
+    """
     for modified, title in enumerate(titles):
         match = re.fullmatch(r"(.+)\((.+)\)", title)
-        if match and match[2] in titles[1 : modified - 1]:
-            grade = titles.index(match[2])
-            times = [i for i in range(grade, modified) if titles[i].startswith(match[1])]
-            if times:
-                email = [i for i in range(grade) if re.search("mail|courri|corre", titles[i])]
-                keys = {"moodle": 0, "email": email[0]} if email else {"moodle": 0}
-                name = [1] if grade > 2 and 1 not in email else []
-                return Layout("moodle", keys, name, everything, {grade: ""}, grade + 1, times[0])
+        if not match or match[2] not in titles[1:modified]:
+            continue
+        grade = titles.index(match[2])
+        submitted = next(i for i in range(grade, modified + 1) if titles[i].startswith(match[1]))
+        email = [i for i in range(grade) if re.search(languages.EMAIL, titles[i])][:1]
+        name = [1] if grade > 2 and 1 not in email else []
+        if submitted < modified:
+            return Layout(
+                "moodle",
+                {"moodle": 0, "email": email[0]} if email else {"moodle": 0},
+                name,
+                [0, *name, *email, modified],
+                {grade: ""},
+                maximum=grade + 1,
+                submitted=submitted,
+                changeable=submitted - 1 if submitted > grade + 2 else None,
+                group=_first(titles[:grade], *languages.GROUP),
+            )
     return None
 
 
 def _blackboard(titles: list[str]) -> Layout | None:
     items = {i: title for i, title in enumerate(titles) if re.search(r"\|\s*\d+$", title)}
-    if not _find(titles, "username") or not (items or _find(titles, "lastaccess", "studentid")):
+    username = _first(titles, *languages.USERNAME)
+    if username is None or not (items or find(titles, "lastaccess", "studentid")):
         return None
     grades = {}
     for i, title in items.items():
-        points = re.search(r"\[[^\[\]]*: ?(up to )?(\d[\d.,]*) ?([^\[\]]*)\] ?\|", title)
-        if (
-            re.match(r"(weighted )?total \[", title)
-            or points
-            and (points[1] or points[3] == "text")
-        ):
+        points = _BLACKBOARD_POINTS.search(title)
+        if re.match(r"(weighted )?total \[", title):
             continue
-        other_scale = points and re.search("percent|letter|complete", points[3])
-        grades[i] = points[2] if points and not other_scale else ""
-    keys = _keys(titles, username="username", number="studentid")
-    name = _find(titles, "firstname", "lastname")
-    kept = [*name, *keys.values(), *_find(titles, "lastaccess", "availability", "childcourseid")]
+        if not points:
+            grades[i] = ""
+        elif not points["up_to"] and points["display"] not in languages.TEXT:
+            grades[i] = points["maximum"] if points["display"] in languages.SCORE else ""
+    keys = {"username": username}
+    if (number := _first(titles, *languages.STUDENT_ID)) is not None:
+        keys["number"] = number
+    name = find(titles, *languages.NAME_PARTS)
+    kept = [*name, *keys.values(), *find(titles, "childcourseid")]
     return Layout("blackboard", keys, name, kept, grades)
 
 
+def has_blackboard_item(header: list[str]) -> bool:
+    return any(_BLACKBOARD_POINTS.search(fold(cell)) for cell in header)
+
+
 def _brightspace(titles: list[str]) -> Layout | None:
-    end = _find(titles, "endoflineindicator")
+    end = find(titles, "endoflineindicator")
     grades = {}
     for i, title in enumerate(titles):
         if re.search(r" points grade( ?<.*>)?$", title):
@@ -109,6 +144,6 @@ def _brightspace(titles: list[str]) -> Layout | None:
     if not keys or not (end or grades or "number" in keys):
         return None
     keys |= _keys(titles, email="email")
-    name = _find(titles, "firstname", "lastname")
+    name = find(titles, "firstname", "lastname")
     kept = [*name, *keys.values(), *end]
     return Layout("brightspace", keys, name, kept, grades, end_of_line=next(iter(end), None))

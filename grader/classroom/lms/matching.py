@@ -5,15 +5,17 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-from grader.classroom.lms.model import Student
+from grader.classroom.facts import Student
+from grader.classroom.lms import languages
+from grader.classroom.lms.names import fold
 
 # Strongest first. Moodle gives a person a new participant number in every assignment.
-_KINDS = ("canvas", "brightspace", "moodle", "username", "email", "number", "folder")
-_ONE_A_PERSON = ("canvas", "brightspace", "username", "email", "number")
+_KINDS = ("canvas", "brightspace", "gradescope", "moodle", "username", "email", "number", "folder")
+_ONE_A_PERSON = ("canvas", "brightspace", "gradescope", "username", "email", "number")
 
 _Labels = Callable[[Student], Iterable[Hashable]]
+_Check = Callable[[Student, Student], bool]
 
 
 @dataclass
@@ -28,7 +30,7 @@ def pair(left: Sequence[Student], right: Sequence[Student], *, by_name: bool = T
     """Match on identifiers, then on names. A match counts only if it is unique on both sides."""
     result = Pairing()
 
-    def step(of_left: _Labels, of_right: _Labels, *, weak: bool = False) -> None:
+    def step(of_left: _Labels, of_right: _Labels, check: _Check | None = None) -> None:
         taken = set(result.pairs.values())
         index = defaultdict(list)
         for j, person in enumerate(right):
@@ -39,7 +41,7 @@ def pair(left: Sequence[Student], right: Sequence[Student], *, by_name: bool = T
         for i, person in enumerate(left):
             if i not in result.pairs:
                 found = {j for label in of_left(person) for j in index.get(label, ())}
-                options[i] = sorted(j for j in found if not weak or _may_be(person, right[j]))
+                options[i] = sorted(j for j in found if not check or check(person, right[j]))
         suitors = Counter(j for found in options.values() for j in found)
         for i, candidates in options.items():
             if len(candidates) == 1 and suitors[candidates[0]] == 1:
@@ -48,19 +50,60 @@ def pair(left: Sequence[Student], right: Sequence[Student], *, by_name: bool = T
             elif candidates:
                 result.doubts.setdefault(i, candidates)
 
+    def both_ways(ours: _Labels, theirs: _Labels, check: _Check | None = None) -> None:
+        step(ours, theirs, check)
+        step(theirs, ours, check)
+
+    # Two people can share an address or a placeholder for a student number, and a Moodle group
+    # can have the number of a participant.
+    checks: dict[str, _Check] = {"email": _may_be, "number": _may_be, "moodle": names_agree}
     step(_folders, lambda person: [person.id])
     for kind in _KINDS:
-        values = partial(Student.values, kind=kind)
-        # Two people can share an address or a placeholder for a student number.
-        step(values, values, weak=kind in ("email", "number"))
+        step(_of_kinds(kind), _of_kinds(kind), checks.get(kind))
+    both_ways(_of_kinds("gradescope"), _of_kinds("email", "username"), _may_be)
+    both_ways(_of_kinds("alias"), _of_kinds("number", "username", "canvas"), _alias_holds)
     step(_number_and_name, _number_and_name)  # the address has changed
     step(_folded_folders, handles)
     step(_identifiers, _folded_folders)
     if by_name:
-        step(_leading_username, _username_and_name, weak=True)
-        step(_username_and_name, _leading_username, weak=True)
-        step(_name, _name, weak=True)
+        both_ways(_leading_username, _username_and_name, _may_be)
+        step(_name, _name, _may_be)
     return result
+
+
+def find_students(handles: Iterable[str], students: Sequence[Student]) -> dict[str, Student]:
+    """The student that each typed id, login, address, number or name means, if only one does."""
+    by_id = {student.id: student for student in students}
+    index: dict[Hashable, set[str]] = defaultdict(set)
+    for student in students:
+        labels = [student.id, student.email, student.lms_id, *_identifiers(student)]
+        for label in filter(None, map(fold, labels)):
+            index[label].add(student.id)
+        if name := words(student.name):
+            index["in order", *name].add(student.id)
+            index["in any order", *sorted(name)].add(student.id)
+
+    found = {}
+    for text in handles:
+        name = words(" ".join(reversed(text.split(","))))
+        named = index["in order", *name] or index["in any order", *sorted(name)]
+        meant = [text] if text in by_id else [*index[fold(text).removeprefix("#")] | named]
+        if len(meant) == 1:
+            found[text] = by_id[meant[0]]
+    return found
+
+
+def names_agree(one: Student, other: Student) -> bool:
+    """Whether the names share a word, or either is absent or hidden by anonymous marking."""
+    ours, theirs = _telling_words(one), _telling_words(other)
+    return not ours or not theirs or bool(ours & theirs)
+
+
+def _telling_words(person: Student) -> set[str]:
+    """No words for "Participant 58", which hides a name. "Group 58" hides nothing."""
+    name = set(words(person.name))
+    bears_own_number = not name.isdisjoint(person.values("moodle"))
+    return set() if bears_own_number and name.isdisjoint(("team", *languages.GROUP)) else name
 
 
 def merge(old: Student, new: Student) -> Student:
@@ -92,6 +135,10 @@ def words(name: str) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain).split()
 
 
+def _of_kinds(*kinds: str) -> _Labels:
+    return lambda person: [value for kind in kinds for value in person.values(kind)]
+
+
 def _folders(person: Student) -> list[str]:
     """The folder names of someone about whom nothing else is known."""
     folders = person.values("folder")
@@ -108,19 +155,27 @@ def _name(person: Student) -> list[Hashable]:
 
 
 def _number_and_name(person: Student) -> list[Hashable]:
-    return [(number, name) for number in person.values("number") for name in _name(person)]
+    numbers = person.values("number") + person.values("alias")
+    return [(number, name) for number in numbers for name in _name(person)]
 
 
 def _leading_username(person: Student) -> list[Hashable]:
-    """Some Brightspace sites put the username before the name."""
-    username, _, name = person.name.partition(" ")
+    """Some Brightspace sites put the username or student number before the name."""
+    username, _, name = person.name.casefold().partition(" ")
     if not person.values("brightspace") or not name:
         return []
     return [(username, *sorted(words(name))), (username,)]
 
 
 def _username_and_name(person: Student) -> list[Hashable]:
-    return [(username, *sorted(words(person.name))) for username in person.values("username")]
+    usernames = person.values("username") + person.values("number")
+    return [(username, *sorted(words(person.name))) for username in usernames]
+
+
+def _alias_holds(one: Student, other: Student) -> bool:
+    """An alias is a username or student number. In Gradescope, students type their own."""
+    typed = one.values("gradescope") or other.values("gradescope")
+    return _may_be(one, other) and (not typed or names_agree(one, other))
 
 
 def _may_be(one: Student, other: Student) -> bool:

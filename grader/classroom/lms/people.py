@@ -3,20 +3,41 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from grader.classroom.facts import Student
 from grader.classroom.lms.ids import safe_id, with_unique_ids
-from grader.classroom.lms.matching import handles, merge, pair, words
-from grader.classroom.lms.model import Student
+from grader.classroom.lms.matching import handles, merge, names_agree, pair
 from grader.classroom.lms.roster import Roster
+from grader.classroom.lms.senders import SETTLE
 
 
 @dataclass
 class Identified:
-    """`found` and `notes` are keyed by sender. A sender who is not found has a note."""
+    """Each sender is in `found` or in `why_unknown`."""
 
     students: list[Student]
     found: dict[Student, Student] = field(default_factory=dict)
-    notes: dict[Student, str] = field(default_factory=dict)
-    absent: list[Student] = field(default_factory=list)
+    why_unknown: dict[Student, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Person:
+    """A sender, or someone whom only the roster lists, on the way to a place in the class."""
+
+    description: Student
+    sender: Student | None = None
+    has_row: bool = False
+    possible_rows: list[Student] = field(default_factory=list)
+    place: int | None = None  # in the list of students
+    possible_students: list[Student] = field(default_factory=list)
+
+    @property
+    def namesakes(self) -> list[Student]:
+        """Those who keep this person from getting a place."""
+        # Brightspace's own id makes a sender one definite person, whoever shares their name.
+        if self.place is not None or self.description.values("brightspace"):
+            return []
+        return self.possible_rows or self.possible_students
 
 
 def identify(
@@ -24,50 +45,72 @@ def identify(
 ) -> Identified:
     """Say who each sender is. A sender is a person as the download describes them."""
     result = Identified(list(known))
-    rows = roster.students if roster else []
-    _part_namesakes(senders, rows, result.students)
-    described = _vet(senders, rows, result)
-    senders, people = list(described), list(described.values())
+    students, rows = result.students, roster.students if roster else []
+    _part_namesakes(senders, rows, students)
+    people = _vet(senders, roster, result)
 
-    # What the class already knows of a sender may be what finds their row in the roster.
-    home = pair(people, result.students, by_name=False).pairs
-    for i, j in home.items():
-        people[i] = merge(result.students[j], replace(people[i], name=""))
-    listed = pair(people, rows)
-    for i, j in listed.pairs.items():
-        people[i] = merge(people[i], rows[j])
-    spoken_for = {*listed.pairs.values(), *(j for js in listed.doubts.values() for j in js)}
-    people += [row for j, row in enumerate(rows) if j not in spoken_for]
+    _place_by_identifier(people, students)
+    absentees = _give_rows(people, rows)
+    everyone = people + [_Person(row, has_row=True) for row in absentees]
+    _place_by_row_or_name(everyone, students)
+    _update_those_placed(everyone, students)
+    _enrol_newcomers(everyone, students)
 
-    strangers = [i for i in range(len(people)) if i not in home]
-    free = sorted(set(range(len(known))) - set(home.values()))
-    earlier = pair([people[i] for i in strangers], [result.students[j] for j in free])
-    home |= {strangers[i]: free[j] for i, j in earlier.pairs.items()}
-    unsure = {
-        strangers[i]: [result.students[free[j]] for j in js] for i, js in earlier.doubts.items()
-    }
-    unsure |= {i: [rows[j] for j in js] for i, js in listed.doubts.items() if i not in home}
-    # Brightspace's own id makes a sender one definite person, whoever shares their name.
-    unsure = {i: others for i, others in unsure.items() if not people[i].values("brightspace")}
-
-    for i, j in home.items():
-        from_roster = i in listed.pairs or i >= len(senders)
-        update = people[i] if from_roster else replace(people[i], name="")
-        result.students[j] = merge(result.students[j], update)
-    new = [i for i in strangers if i not in home and i not in unsure]
-    home |= {i: len(known) + n for n, i in enumerate(new)}
-    result.students += with_unique_ids([people[i] for i in new], (person.id for person in known))
-
-    result.absent = [result.students[j] for i, j in sorted(home.items()) if i >= len(senders)]
-    for i, sender in enumerate(senders):
-        if i in unsure:
-            result.notes[sender] = _which_one(sender, unsure[i])
+    for person in people:
+        assert person.sender
+        if person.place is None:
+            result.why_unknown[person.sender] = _which_one(person.sender, person.namesakes)
             continue
-        student = result.found[sender] = result.students[home[i]]
-        if roster and i not in listed.pairs:
-            namesakes = [rows[j] for j in listed.doubts.get(i, ())]
-            result.notes[sender] = why_unlisted(student, namesakes, roster)
+        student = result.found[person.sender] = students[person.place]
+        if roster and not person.has_row:
+            result.notes.append(why_unlisted(student, person.possible_rows, roster))
     return result
+
+
+def _place_by_identifier(people: Sequence[_Person], students: Sequence[Student]) -> None:
+    """This comes first, as what the class knows of a sender may be what finds their row."""
+    descriptions = [person.description for person in people]
+    for i, j in pair(descriptions, students, by_name=False).pairs.items():
+        people[i].place = j
+        people[i].description = merge(students[j], replace(descriptions[i], name=""))
+
+
+def _give_rows(people: Sequence[_Person], rows: Sequence[Student]) -> list[Student]:
+    """Add each sender's row to their description. Returns the rows that can be no sender's."""
+    pairing = pair([person.description for person in people], rows)
+    for i, j in pairing.pairs.items():
+        people[i].has_row = True
+        people[i].description = merge(people[i].description, rows[j])
+    for i, options in pairing.doubts.items():
+        people[i].possible_rows = [rows[j] for j in options]
+    spoken_for = set(pairing.pairs.values()).union(*pairing.doubts.values())
+    return [row for j, row in enumerate(rows) if j not in spoken_for]
+
+
+def _place_by_row_or_name(people: Sequence[_Person], students: Sequence[Student]) -> None:
+    strangers = [person for person in people if person.place is None]
+    free = sorted(set(range(len(students))) - {person.place for person in people})
+    pairing = pair([person.description for person in strangers], [students[j] for j in free])
+    for i, j in pairing.pairs.items():
+        strangers[i].place = free[j]
+    for i, options in pairing.doubts.items():
+        strangers[i].possible_students = [students[free[j]] for j in options]
+
+
+def _update_those_placed(people: Sequence[_Person], students: list[Student]) -> None:
+    """Only a roster can change a name: a download's may be squeezed, hidden or a folder's."""
+    for person in people:
+        if person.place is not None:
+            news = person.description if person.has_row else replace(person.description, name="")
+            students[person.place] = merge(students[person.place], news)
+
+
+def _enrol_newcomers(people: Sequence[_Person], students: list[Student]) -> None:
+    newcomers = [person for person in people if person.place is None and not person.namesakes]
+    for place, person in enumerate(newcomers, start=len(students)):
+        person.place = place
+    taken = [student.id for student in students]
+    students += with_unique_ids([person.description for person in newcomers], taken)
 
 
 def why_unlisted(student: Student, namesakes: Sequence[Student], roster: Roster) -> str:
@@ -87,7 +130,7 @@ def why_unlisted(student: Student, namesakes: Sequence[Student], roster: Roster)
 
 
 def _which_one(sender: Student, candidates: Sequence[Student]) -> str:
-    start = f"Not graded: '{sender.name}' cannot be told from a namesake. It may be "
+    start = f"'{sender.name}' cannot be told from a namesake. It may be "
     start += " or ".join(f"{p.id} ({p.email or p.name})" for p in candidates) + ". "
     if not sender.values("moodle"):
         return start + (
@@ -115,36 +158,34 @@ def _part_namesakes(
             students[j] = replace(student, keys=tuple(k for k in student.keys if k not in others))
 
 
-def _vet(
-    senders: Sequence[Student], rows: Sequence[Student], result: Identified
-) -> dict[Student, Student]:
+def _vet(senders: Sequence[Student], roster: Roster | None, result: Identified) -> list[_Person]:
     """Follow `id=row` folder names, and set aside senders that the roster contradicts."""
-    participants = {number: row for row in rows for number in row.values("moodle")}
-    described = {}
+    people = []
     for sender in senders:
-        row = participants.get("".join(sender.values("moodle")))
-        if row and row.name and not _could_name(sender, row):
-            result.notes[sender] = (
-                f"Not graded: the worksheet gives the number of '{sender.name}' to {row.name}. If "
-                "this is group work, copy the notebook into one folder for each member, named with "
-                "their email address, and grade the folder above them with --roster."
+        if row := contradicting_row(sender, roster):
+            result.why_unknown[sender] = (
+                f"The worksheet gives the number of '{sender.name}' to {row.name}. If this is "
+                "group work, grade it again with the assignment's own worksheet as --roster. "
+                f"Otherwise {SETTLE}."
             )
         elif "=" not in "".join(sender.values("folder")):
-            described[sender] = sender
-        elif linked := _link(sender.name, rows, result.students):
-            described[sender] = linked
+            people.append(_Person(sender, sender))
+        elif linked := _link(sender.name, roster.students if roster else [], result.students):
+            people.append(_Person(linked, sender))
         else:
-            result.notes[sender] = (
-                f"Not graded: a folder named '{sender.name}' ties a student of this class (before "
-                "the =) to one row of the roster (after it). Check both, and give --roster."
+            result.why_unknown[sender] = (
+                f"A folder named '{sender.name}' ties a student of this class (before the =) to "
+                "one row of the roster (after it). Check both, and give --roster."
             )
-    return described
+    return people
 
 
-def _could_name(sender: Student, row: Student) -> bool:
-    ours = set(words(sender.name))
-    anonymous = sender.values("moodle")[0] in ours
-    return anonymous or bool(ours & set(words(row.name)))
+def contradicting_row(person: Student, roster: Roster | None) -> Student | None:
+    """The row that has this person's Moodle number, and someone else's name."""
+    if not roster or len(person.values("moodle")) < len(person.keys):
+        return None
+    rows = filter(None, map(roster.participants.get, person.values("moodle")))
+    return next((row for row in rows if not names_agree(person, row)), None)
 
 
 def _link(folder: str, rows: Sequence[Student], students: list[Student]) -> Student | None:

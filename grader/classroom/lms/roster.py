@@ -1,16 +1,19 @@
 """Read an LMS's own grade export."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from functools import cached_property
 from pathlib import Path
 
+from grader.classroom.facts import Student
 from grader.classroom.lms.ids import safe_id, with_unique_ids
-from grader.classroom.lms.layouts import Layout, fold, layout_of
-from grader.classroom.lms.model import Student
+from grader.classroom.lms.layouts import Layout, has_blackboard_item, layout_of
+from grader.classroom.lms.names import fold
 from grader.classroom.lms.table import Table, read_table, readings
-from grader.classroom.lms.times import parse_time
 from grader.errors import UserError
+
+_ADDITIONS = re.compile(r"(?i) ?(\(\d+\)|(\[[^\[]*\])? ?\| ?\d+| points grade( ?<.*>)?)$")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Column:
     title: str
     maximum: float | None
     index: int
+    name: str  # the title without what the LMS adds to it
+    key: str  # the same in any later grade file of the course
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,30 @@ class Roster:
     table: Table = field(repr=False)
     layout: Layout = field(repr=False)
 
-    def submitted_at(self, participant: str, zone: tzinfo | None = None) -> datetime | None:
-        """When a Moodle participant last changed their submission."""
-        return parse_time(self.submitted.get(participant, ""), zone)
+    @cached_property
+    def participants(self) -> dict[str, Student]:
+        """A Moodle worksheet's rows, by participant number."""
+        return {number: row for row in self.students for number in row.values("moodle")}
+
+    @cached_property
+    def groups(self) -> dict[str, list[Student]]:
+        """The members of each group, if this is the worksheet of a Moodle team assignment."""
+        groups = defaultdict(list)
+        for student, row in zip(self.students, self.rows, strict=True):
+            if self.layout.group is not None and row[self.layout.group].strip(" -"):
+                groups[row[self.layout.group].strip()].append(student)
+        return dict(groups)
 
 
 def read_roster(path: Path) -> Roster:
     """Read the grade export of Canvas, Moodle, Blackboard or Brightspace."""
     table = read_table(path, layout_of)
     layout = layout_of(table.header) if table else None
+    if not table and read_table(path, has_blackboard_item):
+        raise UserError(
+            f"{path.name} is Blackboard's, but has no Username column in a language that can be "
+            "read here. Set Blackboard's language to English, and download the file again."
+        )
     if not table or not layout:
         raise UserError(
             f"{path.name} has no header of a known grade file. Expected the columns Student and ID "
@@ -65,7 +85,7 @@ def read_roster(path: Path) -> Roster:
     # With no decimals to go by, semicolons are the sign of a decimal-comma locale.
     mark = max(".,", key=marks.count) if marks else "," if table.delimiter == ";" else "."
     columns = [
-        Column(table.header[i].strip(), _maximum(text, mark if marks else None), i)
+        _column(layout, table.header, i, _maximum(text, mark if marks else None), people)
         for i, text in maxima.items()
     ]
     submitted = {
@@ -77,6 +97,22 @@ def read_roster(path: Path) -> Roster:
     return Roster(
         path, layout.system, students, columns, mark, submitted, rows, preamble, table, layout
     )
+
+
+def _column(
+    layout: Layout, header: list[str], index: int, maximum: float | None, people: list[Student]
+) -> Column:
+    title = header[index].strip()
+    plain = " ".join(title.split())
+    name = _ADDITIONS.sub("", plain)
+    if layout.system == "moodle":
+        # A worksheet does not name its assignment, but no other has these participant numbers.
+        own = str(min(int(person.lms_id) for person in people))
+    elif layout.system == "brightspace":
+        own = fold(name)
+    else:
+        own = re.findall(r"\d+", plain)[-1]
+    return Column(title, maximum, index, name, f"{layout.system}:{own}")
 
 
 def _maximum(text: str, mark: str | None) -> float | None:

@@ -4,15 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from grader.classroom.facts import PLAIN, Student
 from grader.classroom.lms.archive import Found
 from grader.classroom.lms.ids import safe_id
-from grader.classroom.lms.model import PLAIN, Student
 from grader.classroom.lms.names import PATTERNS
-from grader.classroom.lms.roster import Roster
 from grader.classroom.lms.times import parse_time
 
 SETTLE = "put the notebook in a new folder settled/<student id>/, and run `grade settled`"
@@ -23,13 +21,17 @@ class Sent:
     """A file, and what its place in the download says about it."""
 
     file: Found
-    sender: Student | None
+    place: tuple[str, ...]  # its path without the outer folders
+    sender: Student | None = None
     why_unknown: str = ""
+    folder: str = ""  # the name on a Moodle or plain folder, which may be a team's
+    team: str = ""
     assignment: str = ""
-    attempt: datetime | None = None  # set where a download can hold several attempts
-    submitted_at: datetime | None = None
-    unread_time: str = ""
-    late: bool = False
+    attempt: str = ""  # the same for files that were handed in together
+    time: str = ""  # as written
+    may_be_late: bool = False
+    flagged_late: bool = False
+    upload_number: int = 0
     feedback_name: str = ""
 
 
@@ -40,13 +42,17 @@ class _Named:
     match: re.Match[str]
 
     @property
+    def place(self) -> tuple[str, ...]:
+        return self.file.parts[len(self.above) :]
+
+    @property
     def is_folder(self) -> bool:
-        return len(self.file.parts) > len(self.above) + 1 and not self.match["file"]
+        return len(self.place) > 1 and not self.match["file"]
 
 
 def recognise(files: Sequence[Found], handles: set[str]) -> str:
     """The system whose names most of the work bears. `handles` are names of known students."""
-    work = [file for file in files if file.read or file.error] or files
+    work = [file for file in files if file.is_work] or files
     counts = {}
     for system in PATTERNS:
         named = [entry for file in work if (entry := _named(system, file))]
@@ -70,10 +76,19 @@ def _is_canvas(named: list[_Named]) -> bool:
         names[entry.above].add(name or user)
         if name_of.setdefault((entry.above, user), name) != name:
             return False
-    return any(
-        len(found) > 1 or not above or len(names) == 1 and "submissions" in above[-1].lower()
-        for above, found in names.items()
+    if any(len(found) > 1 or not above for above, found in names.items()):
+        return True
+    # One sender's files, in one outer folder.
+    return len(names) == 1 and all(
+        "submissions" in entry.above[-1].lower() or _has_canvas_sized_ids(entry.match)
+        for entry in named
     )
+
+
+def _has_canvas_sized_ids(match: re.Match[str]) -> bool:
+    user, upload = match["id"] or "", match["upload"] or ""
+    is_date = re.fullmatch(r"20\d\d[01]\d[0-3]\d", upload)
+    return len(user) >= 5 and len(upload) >= 6 and not is_date
 
 
 def _named(system: str, file: Found) -> _Named | None:
@@ -83,92 +98,106 @@ def _named(system: str, file: Found) -> _Named | None:
     return None
 
 
-def from_lms(
-    system: str,
-    files: Sequence[Found],
-    roster: Roster | None,
-    zone: tzinfo | None,
-    handles: set[str],
-) -> Iterator[Sent]:
+def from_lms(system: str, files: Sequence[Found], handles: set[str]) -> Iterator[Sent]:
     named = []
     for file in files:
         if entry := _named(system, file):
             named.append(entry)
-        elif file.read or file.error:
-            yield Sent(file, None, f"Its name does not say whose it is. To grade it, {SETTLE}.")
+        elif file.is_work:
+            yield unnamed(file)
     if system == "canvas":
         yield from map(_canvas, named)
     elif system == "moodle":
-        yield from _moodle(named, roster, zone)
+        yield from _moodle(named)
     elif system == "blackboard":
-        yield from _blackboard(named, zone, handles)
+        yield from _blackboard(named, handles)
     else:
-        yield from (_brightspace(entry, zone) for entry in named)
+        yield from map(_brightspace, named)
+
+
+def unnamed(file: Found) -> Sent:
+    why = f"Its name does not say whose it is. To grade it, {SETTLE}."
+    return Sent(file, file.parts[-1:], why_unknown=why, attempt=file.origin)
 
 
 def _canvas(entry: _Named) -> Sent:
     match, user = entry.match, entry.match["id"]
+    item = Sent(
+        entry.file,
+        entry.place,
+        attempt=user or match["anonymous"],
+        may_be_late=bool(match["late"]),
+        flagged_late=bool(match["late"]),
+        upload_number=int(match["upload"] or 0),
+        feedback_name=match["prefix"],
+    )
     if not user:
         why = (
             "Anonymous grading hides whose it is. Turn it off for the assignment in Canvas, or "
             "post the grades, and download the submissions again."
         )
-        return Sent(entry.file, None, why)
+        return replace(item, why_unknown=why)
     sender = Student(safe_id(user), match["name"] or "", lms_id=user, keys=(f"canvas:{user}",))
-    return Sent(entry.file, sender, late=bool(match["late"]), feedback_name=match["prefix"])
+    return replace(item, sender=sender)
 
 
-def _moodle(named: list[_Named], roster: Roster | None, zone: tzinfo | None) -> Iterator[Sent]:
-    names = {entry.match["name"] for entry in named}
-    numbers = {entry.match["id"] for entry in named}
-    for entry in named:
-        name, number = entry.match["name"], entry.match["id"]
-        if not number:
-            why = f"It is a group's work. For each member, {SETTLE}."
-            yield Sent(entry.file, None, why)
-            continue
-        # Anonymous marking gives everyone one word for a name, in the site's language.
-        if name in ("", "Participant") or len(names) == 1 < len(numbers) and " " not in name:
-            name = f"{name} {number}".strip()
-        written = roster.submitted.get(number, "") if roster else ""
-        moment = parse_time(written, zone)
+def _moodle(named: list[_Named]) -> Iterator[Sent]:
+    why = "It is a group's work. Grade it again with the assignment's worksheet as --roster."
+    for entry, sender in zip(named, moodle_senders([e.match for e in named]), strict=True):
         yield Sent(
             entry.file,
-            Student(safe_id(name), name, lms_id=number, keys=(f"moodle:{number}",)),
+            entry.place,
+            sender,
+            why_unknown="" if sender else why,
+            folder=entry.match["name"],
             assignment="/".join(entry.above),
-            submitted_at=moment,
-            unread_time="" if moment else written,
+            attempt=entry.match["id"] or entry.match["name"],
+            may_be_late=True,
             feedback_name=entry.match["prefix"] + ("/" if entry.is_folder else ""),
         )
 
 
-def _brightspace(entry: _Named, zone: tzinfo | None) -> Sent:
+def moodle_senders(folders: Sequence[re.Match[str]]) -> Iterator[Student | None]:
+    """The person that each folder seems to name. Only the default group's has no number."""
+    names, numbers = {folder["name"] for folder in folders}, {folder["id"] for folder in folders}
+    for folder in folders:
+        name, number = folder["name"], folder["id"]
+        # Anonymous marking gives everyone one word for a name, in the site's language.
+        if name in ("", "Participant") or len(names) == 1 < len(numbers) and " " not in name:
+            name = f"{name} {number}".strip()
+        keys = (f"moodle:{number}",)
+        yield Student(safe_id(name), name, lms_id=number, keys=keys) if number else None
+
+
+def _brightspace(entry: _Named) -> Sent:
     match, user = entry.match, entry.match["id"]
     # The colon is dropped from the time: "115 PM" is 1:15 PM.
-    clock = re.sub(r"(\d{4}\D.*?)(\d{1,2})[_.]?(\d\d)(\s*[AP]M)?$", r"\1\2:\3\4", match["time"])
-    moment = parse_time(clock, zone)
+    time = re.sub(r"(\d{4}\D.*?)(\d{1,2})[_.]?(\d\d)(\s*[AP]M)?$", r"\1\2:\3\4", match["time"])
+    alias = [f"alias:{match['alias'].casefold()}"] if match["alias"] else []
     return Sent(
         entry.file,
-        Student(safe_id(user), match["name"], lms_id=user, keys=(f"brightspace:{user}",)),
+        entry.place,
+        Student(safe_id(user), match["name"], lms_id=user, keys=(*alias, f"brightspace:{user}")),
         assignment=match["assignment"],
-        attempt=moment,
-        submitted_at=moment,
-        unread_time="" if moment else match["time"],
+        attempt=f"{user} {time}",
+        time=time,
+        may_be_late=True,
         feedback_name=match["prefix"] + ("/" if entry.is_folder else " - "),
     )
 
 
-def _blackboard(named: list[_Named], zone: tzinfo | None, handles: set[str]) -> Iterator[Sent]:
+def _blackboard(named: list[_Named], handles: set[str]) -> Iterator[Sent]:
     """Names start `<title>_<username>`, and either part can hold underscores."""
     people: dict[str, tuple[str, str]] = {}
-    times: dict[tuple[str, str], datetime | None] = {}
+    times: dict[tuple[str, str], str] = {}
     for entry in named:
         head, receipt = entry.match["head"], entry.file.text
         person = re.match(r"[^:\n]*:(.*)\(([^()\n]+)\)", receipt)
         if entry.match["file"] == ".txt" and person and head.endswith(f"_{person[2]}"):
             people[head] = person[2], person[1].strip()
-            if date := re.search(r"^Date Submitted:(.*)", receipt, re.MULTILINE):
-                times[head, entry.match["time"]] = parse_time(date[1], zone)
+            date = re.search(r"^Date Submitted:(.*)", receipt, re.MULTILINE)
+            if date and parse_time(date[1]):
+                times[head, entry.match["time"]] = date[1]
     titles = {head[: -len(username)] for head, (username, _) in people.items()}
     heads = list({entry.match["head"] for entry in named})
     columns = zip(*(head.split("_")[:-1] for head in heads), strict=False)
@@ -177,6 +206,8 @@ def _blackboard(named: list[_Named], zone: tzinfo | None, handles: set[str]) -> 
 
     for entry in named:
         head, stamp = entry.match["head"], entry.match["time"]
+        time = times.get((head, stamp)) or "{}-{}-{} {}:{}:{}".format(*stamp.split("-"))
+        item = Sent(entry.file, entry.place, attempt=f"{head} {stamp}", time=time, may_be_late=True)
         if head not in people:
             splits = [(head[: i + 1], head[i + 1 :]) for i, c in enumerate(head) if c == "_"]
             options = (
@@ -187,17 +218,10 @@ def _blackboard(named: list[_Named], zone: tzinfo | None, handles: set[str]) -> 
             )
             if len(options) > 1 or not options[0]:
                 why = f"Without its receipt the username is unclear. To grade it, {SETTLE}."
-                yield Sent(entry.file, None, why)
+                yield replace(item, why_unknown=why)
                 continue
             people[head] = options[0], ""
         username, name = people[head]
         key = username.casefold()
-        attempt = parse_time("{}-{}-{} {}:{}:{}".format(*stamp.split("-")), zone)
-        yield Sent(
-            entry.file,
-            Student(safe_id(key), name, lms_id=key, keys=(f"username:{key}",)),
-            assignment=head,
-            attempt=attempt,
-            submitted_at=times.get((head, stamp)) or attempt,
-            unread_time="" if attempt else stamp,
-        )
+        sender = Student(safe_id(key), name, lms_id=key, keys=(f"username:{key}",))
+        yield replace(item, sender=sender, assignment=head.removesuffix(f"_{username}"))

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bs4.dammit import UnicodeDammit
+
 from grader.errors import UserError
 
 _TITLE_LINES = 30
@@ -19,7 +21,7 @@ _NUMBERS = (
 
 @dataclass(frozen=True)
 class Table:
-    """The header, the rows below it by line number, and how the file was written."""
+    """The header, the rows below it by line number, and how to write the file back."""
 
     header: list[str]
     rows: dict[int, list[str]]
@@ -41,23 +43,7 @@ class Table:
 
 def read_table(path: Path, is_header: Callable[[list[str]], object]) -> Table | None:
     """The table under the first line that `is_header` accepts, if there is one."""
-    try:
-        data = path.read_bytes()
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise UserError(
-                f"{path.name} is a workbook or a zip. Give the grade file as the LMS exported it "
-                "(CSV), or save it as 'CSV UTF-8'."
-            )
-        encoding = json.detect_encoding(data)  # UTF-8 or UTF-16, and whether there is a BOM
-        text = data.decode(encoding)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise UserError(
-            f"{path.name} is not UTF-8 or UTF-16 text. Export it from the LMS again, or save it "
-            "as 'CSV UTF-8'."
-        ) from error
-
+    text, encoding = _read_text(path)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # Moodle includes whole essays
     lines = io.StringIO(text, newline="").readlines()
     for start, line in enumerate(lines[:_TITLE_LINES]):
@@ -71,6 +57,28 @@ def read_table(path: Path, is_header: Callable[[list[str]], object]) -> Table | 
                 quote_all = line.count('"') >= 2 * len(header)
                 return Table(header, rows, encoding, delimiter, newline, quote_all)
     return None
+
+
+def _read_text(path: Path) -> tuple[str, str]:
+    """The text, and the encoding to write it back in: UTF-8 for Excel's plain CSV."""
+    try:
+        data = path.read_bytes() or b"\n"
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UserError(
+            f"{path.name} is a workbook or a zip. Give the file as the LMS exported it (CSV), or "
+            "save it as 'CSV UTF-8'."
+        )
+    encoding = json.detect_encoding(data)  # UTF-8 or UTF-16, and whether there is a BOM
+    decoded = UnicodeDammit(data, user_encodings=[encoding, "windows-1252"])
+    is_expected = (decoded.original_encoding or "").startswith(("utf", "windows-1252"))
+    if not decoded.unicode_markup or decoded.contains_replacement_characters or not is_expected:
+        raise UserError(
+            f"{path.name} is not UTF-8, UTF-16 or Western European text. Export it from the LMS "
+            "again, or save it as 'CSV UTF-8'."
+        )
+    return decoded.unicode_markup, encoding
 
 
 def _rows(

@@ -1,7 +1,8 @@
-"""Times as the four systems write them."""
+"""Times as the systems write them."""
 
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
 
 from dateutil import parser
 
@@ -15,8 +16,12 @@ _ZONES = {
 _LABEL = re.compile(r"\s+([A-Z]{3,4})$")
 
 
-def parse_time(text: str, zone: tzinfo | None) -> datetime | None:
-    """An aware time, or None unless the text gives a whole date and a time in one way only."""
+@cache
+def parse_time(text: str) -> datetime | None:
+    """None unless the text gives a whole date and a time in one way only.
+
+    The time is naive unless the text has an offset, or a zone's label with one meaning.
+    """
     text = " ".join(text.replace("o'clock", "").split())
     label = _LABEL.search(text)
     text = _LABEL.sub("", text)
@@ -26,20 +31,16 @@ def parse_time(text: str, zone: tzinfo | None) -> datetime | None:
         moment = parser.parse(text, default=datetime(2000, 1, 1, 0))
         if moment != parser.parse(text, default=datetime(2004, 3, 3, 1), dayfirst=not year_first):
             return None
-        if moment.tzinfo:
-            return moment
-        if label:
-            for fold in (0, 1):
-                local = localize(moment.replace(fold=fold), zone)
-                if local.tzname() == label[1]:
-                    return local
-            if label[1] in _ZONES:
-                return moment.replace(tzinfo=timezone(timedelta(hours=_ZONES[label[1]])))
-        return localize(moment, zone)
+        if label and label[1] in _ZONES and not moment.tzinfo:
+            return moment.replace(tzinfo=timezone(timedelta(hours=_ZONES[label[1]])))
+        moment.utcoffset()  # raises if the offset is impossible
+        return moment
     except (ValueError, OverflowError, OSError):
         return None
 
 
 def localize(moment: datetime, zone: tzinfo | None) -> datetime:
     """Read a clock time in `zone`, or in this computer's zone as it was on that date."""
+    if moment.tzinfo:
+        return moment
     return moment.replace(tzinfo=zone) if zone else moment.astimezone()

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from grader.checking.result import Status
-from grader.classroom.lms import Student
-from grader.classroom.records import Item
-from grader.classroom.standing import Standing, Work
+from grader.classroom.deciding.standing import Standing, Work
+from grader.classroom.facts import Student
+from grader.classroom.judging.results import Item
 
 MISTAKES_SHOWN = 8
 
@@ -30,12 +30,13 @@ class LessonReport:
 
 
 def summarise(standing: Standing, lesson: str) -> LessonReport:
-    works = standing.of_lesson(lesson)
-    shares = [share for work in works if (share := work.fraction(auto_only=True)) is not None]
+    works = [work for work in standing.by_lesson[lesson] if work.judged]
+    grades = (work.grade(auto_only=True) for work in works)
+    shares = [grade.so_far / grade.out_of for grade in grades if not grade.waits]
     tenths = Counter(min(int(share * 10 + 1e-9), 9) for share in shares)
     statuses: dict[str, Counter[Status]] = defaultdict(Counter)
     made: dict[tuple[str, str], list[Item]] = defaultdict(list)
-    for item in (score.item for work in works for score in work.scores):
+    for item in (score.item for work in works for score in work.scores if score.counts):
         if item.is_automatic:
             statuses[item.result.exercise][item.result.status] += 1
         if item.result.mistake:

@@ -1,5 +1,6 @@
 """Write a file whole or not at all."""
 
+import errno
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from grader.errors import UserError
+
+MAKE_ROOM = "Make room on the disk, and run the same command again. Nothing is lost."
 
 
 @contextmanager
@@ -19,10 +22,12 @@ def replacing(out: Path) -> Iterator[BinaryIO]:
             yield stream
         draft.replace(out)
     except OSError as error:
-        raise UserError(
-            f"Cannot write {out}: {error.strerror}. Close it if it is open in another program, "
-            "or choose another name."
-        ) from error
+        advice = (
+            MAKE_ROOM
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            else "Close it if it is open in another program, or choose another name."
+        )
+        raise UserError(f"Cannot write {out}: {error.strerror}. {advice}") from error
     finally:
         with suppress(OSError):
             draft.unlink()

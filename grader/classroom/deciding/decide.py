@@ -1,0 +1,123 @@
+"""The one function that turns the facts, the instructor's word and the results into grades."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.classroom.deciding import notes
+from grader.classroom.deciding.groups import Party, listed_members, parties
+from grader.classroom.deciding.hand_ins import grouped
+from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules, deadline_of, when_sent
+from grader.classroom.deciding.reasons import Code, Reason
+from grader.classroom.deciding.scores import Score, current_comment, score
+from grader.classroom.deciding.standing import Standing, Work
+from grader.classroom.facts import Facts, Student, latest_readings
+from grader.classroom.judging.results import Judged, Key, key_of
+from grader.classroom.settings import Settings
+
+
+@dataclass(frozen=True)
+class Word:
+    """What the instructor says today."""
+
+    settings: Settings
+    lesson_digests: Mapping[str, str]  # of each lesson that has a master
+    nbgrader: NbgraderRules = NbgraderRules()
+
+
+def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Standing:
+    students = _everyone(facts, word.settings)
+    everyone = list(students.values())
+    deadlines = {
+        lesson: deadline_of(lesson, word.settings, word.nbgrader, everyone)
+        for lesson in word.lesson_digests
+    }
+    decider = _Decider(facts, word, results, students)
+    found = [party for party in parties(facts, word.settings) if party.lesson in deadlines]
+    works = [work for party in found for work in decider.works(party, deadlines[party.lesson])]
+    works.sort(key=lambda work: (work.lesson, work.student.id))
+    remarks = [
+        *notes.files_that_do_not_count(latest_readings(facts.downloads), found),
+        *notes.about_scores(works),
+        *notes.about_lateness(works, deadlines, word.settings, word.nbgrader),
+    ]
+    return Standing(everyone, works, remarks, deadlines, facts.uploads)
+
+
+def _everyone(facts: Facts, settings: Settings) -> dict[str, Student]:
+    lists = [listed_members(groups, facts.students) for groups in settings.groups.values()]
+    listed = [member for groups in lists for members in groups.values() for member in members]
+    senders = [Student(f.student) for d in latest_readings(facts.downloads) for f in d.arrivals]
+    by_id = {student.id: student for student in [*senders, *listed, *facts.students] if student.id}
+    return dict(sorted(by_id.items()))
+
+
+class _Decider:
+    """The facts, indexed."""
+
+    def __init__(
+        self, facts: Facts, word: Word, results: Mapping[Key, Judged], students: dict[str, Student]
+    ) -> None:
+        self.word, self.results, self.students = word, results, students
+        self.marks = grouped(enumerate(facts.marks), lambda m: (m[1].student, m[1].lesson))
+        self.comments = grouped(enumerate(facts.comments), lambda c: (c[1].student, c[1].lesson))
+        copies = ((f, d) for d in latest_readings(facts.downloads) for f in d.arrivals)
+        self.copies = grouped(copies, lambda copy: (copy[0].student, copy[0].sha256))
+
+    def works(self, party: Party, deadline: Deadline) -> Iterator[Work]:
+        notebook = party.choice.notebook
+        judged = self.results.get(key_of(notebook)) if notebook else None
+        if not (notebook and judged and self._is_current(judged, party.lesson)):
+            code, files = party.choice.wait or Code.NOT_JUDGED, party.choice.files
+            for who in party.members:
+                yield Work(self.students[who], party, [Reason(code, who, party.lesson, "", files)])
+            return
+        comments = self._comments(party)
+        scores = self._scores(party, notebook.sha256, judged, comments)
+        earned = sum(score.points or 0 for score in scores if score.counts)
+        copies = [c for who in party.members for c in self.copies.get((who, notebook.sha256), [])]
+        sent = when_sent(party.choice, copies, self.word.settings.timezone)
+        for who in party.members:
+            late = deadline.seconds_late(who, sent)
+            doubt = self._lateness_in_doubt(who, late, deadline)
+            waits = [Reason(doubt, who, party.lesson)] if doubt else []
+            lost = self._share_lost(who, earned, late or 0)
+            student = self.students[who]
+            yield Work(student, party, waits, judged, scores, comments, sent, late or 0, lost)
+
+    def _is_current(self, judged: Judged, lesson: str) -> bool:
+        """A result stands until its lesson changes. A newer grader alone does not reopen it."""
+        return judged.lesson_digest == self.word.lesson_digests[lesson]
+
+    def _comments(self, party: Party) -> dict[str, str]:
+        by_cell = grouped(_shared(self.comments, party), lambda comment: comment.cell)
+        return {cell: text for cell, given in by_cell.items() if (text := current_comment(given))}
+
+    def _scores(
+        self, party: Party, notebook: str, judged: Judged, comments: dict[str, str]
+    ) -> list[Score]:
+        marks = grouped(_shared(self.marks, party), lambda mark: mark.exercise)
+        unshown = dict(comments)  # an answer with several tests shows its comment at the first
+        return [
+            score(item, notebook, marks.get(item.name, []), unshown.pop(item.answer_id, ""))
+            for item in judged.items
+        ]
+
+    def _lateness_in_doubt(self, who: str, late: float | None, deadline: Deadline) -> Code | None:
+        if late == 0 or not self._share_lost(who, 1, 3650 * DAY):  # then it changes no grade
+            return None
+        if late is None:
+            return Code.TIME_UNKNOWN
+        has_own_line = who in deadline.extensions or who in deadline.days_late
+        return Code.DAYS_FOR_NOBODY if deadline.unmatched and not has_own_line else None
+
+    def _share_lost(self, who: str, earned: float, seconds_late: float) -> float:
+        if not seconds_late or earned <= 0:
+            return 0
+        penalty = self.word.nbgrader.penalty(who, earned, seconds_late) or 0
+        return max(0, min(1, penalty / earned))
+
+
+def _shared(numbered: Mapping[tuple[str, str], Sequence[tuple]], party: Party) -> list:
+    """What was given to any member of a party, in the order that it was given."""
+    found = (entry for who in party.members for entry in numbered.get((who, party.lesson), []))
+    return [fact for _, fact in sorted(found, key=lambda entry: entry[0])]

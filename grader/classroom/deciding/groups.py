@@ -1,0 +1,66 @@
+"""Who shares a notebook: the instructor's lists first, then the LMS's teams."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.classroom import lms
+from grader.classroom.deciding.counting import Choice, which_counts
+from grader.classroom.deciding.hand_ins import HandIn, grouped, hand_ins
+from grader.classroom.facts import Facts, Student, latest_readings
+from grader.classroom.lms.ids import safe_id
+from grader.classroom.settings import Groups, Settings
+from grader.errors import UserError
+
+
+@dataclass(frozen=True)
+class Party:
+    """A group, or a student who works alone, in one lesson."""
+
+    lesson: str
+    team: str
+    members: list[str]
+    handed_in: list[HandIn]
+    choice: Choice
+
+
+def listed_members(groups: Groups, students: Sequence[Student]) -> dict[str, list[Student]]:
+    """A member whom the class has not met yet is known by the name that the list gives."""
+    found = lms.find_students((who for members in groups.values() for who in members), students)
+    return {
+        name: [found.get(who) or Student(safe_id(who), keys=(f"folder:{who}",)) for who in members]
+        for name, members in groups.items()
+    }
+
+
+def parties(facts: Facts, settings: Settings) -> Iterator[Party]:
+    """Everyone who handed something in, with what counts for them."""
+    everything = hand_ins(latest_readings(facts.downloads), settings.timezone)
+    for lesson, handed_in in sorted(grouped(everything, lambda one: one.lesson).items()):
+        listed = _listed_teams(listed_members(settings.groups.get(lesson, {}), facts.students))
+        yield from _parties_in(lesson, handed_in, listed)
+
+
+def _parties_in(lesson: str, handed_in: list[HandIn], listed: dict[str, str]) -> Iterator[Party]:
+    team_of = {one.student: team for one in handed_in if (team := one.files[0].team)} | listed
+    members = grouped(sorted(team_of), team_of.__getitem__)
+
+    def party_of(one: HandIn) -> tuple[str, str]:
+        return (team_of[one.student], "") if one.student in team_of else ("", one.student)
+
+    def is_a_former_teams(one: HandIn) -> bool:
+        return one.student not in listed and one.files[0].team not in ("", party_of(one)[0])
+
+    current = [one for one in handed_in if not is_a_former_teams(one)]
+    for (team, student), own in grouped(current, party_of).items():
+        yield Party(lesson, team, members[team] if team else [student], own, which_counts(own))
+
+
+def _listed_teams(groups: Mapping[str, list[Student]]) -> dict[str, str]:
+    team_of: dict[str, str] = {}
+    for name, members in groups.items():
+        for member in members:
+            if team_of.setdefault(member.id, name) != name:
+                raise UserError(
+                    f"The settings put {member} in two groups: {team_of[member.id]} and {name}."
+                )
+    return team_of

@@ -1,0 +1,141 @@
+"""Where the class stands. Every page, spreadsheet and upload takes its numbers from here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.classroom.deciding.groups import Party
+from grader.classroom.deciding.hand_ins import grouped
+from grader.classroom.deciding.lateness import DAY, Deadline, Sent
+from grader.classroom.deciding.reasons import Code, Reason
+from grader.classroom.deciding.scores import Score
+from grader.classroom.facts import Arrival, Student, Upload
+from grader.classroom.judging.results import Judged
+
+
+@dataclass(frozen=True)
+class Grade:
+    earned: float = 0  # so far, before any late penalty
+    penalty: float = 0
+    out_of: float = 0
+    waits: Sequence[Reason] = ()
+
+    @property
+    def so_far(self) -> float:
+        """Extra credit makes up for lost points, but an LMS takes nothing above the maximum."""
+        return max(0, min(self.out_of, self.earned - self.penalty))
+
+    @property
+    def points(self) -> float | None:
+        return None if self.waits else self.so_far
+
+    @property
+    def is_capped(self) -> bool:
+        return self.earned - self.penalty > self.out_of + 1e-9
+
+    def scaled_to(self, maximum: float) -> float | None:
+        if self.points is None:
+            return None
+        return min(round(self.points / self.out_of * maximum, 2), maximum)
+
+
+@dataclass(frozen=True)
+class Work:
+    """What one student handed in for one lesson."""
+
+    student: Student
+    party: Party
+    waits: list[Reason]  # those that are not about one answer
+    judged: Judged | None = None
+    scores: list[Score] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)  # by the answer's cell
+    sent: Sent = Sent()
+    seconds_late: float = 0
+    share_lost: float = 0  # to the late penalty
+
+    @property
+    def lesson(self) -> str:
+        return self.party.lesson
+
+    @property
+    def notebook(self) -> Arrival | None:
+        return self.party.choice.notebook
+
+    @property
+    def days_late(self) -> int:
+        return math.ceil(self.seconds_late / DAY)
+
+    def grade(self, auto_only: bool = False) -> Grade:
+        scores = [s for s in self.scores if s.counts and (s.item.is_automatic or not auto_only)]
+        earned = sum(score.points or 0 for score in scores)
+        out_of = sum(score.item.max_points for score in scores)
+        waits = self.waits + [self._reason(score.wait, score) for score in scores if score.wait]
+        if not waits and not out_of:
+            waits = [Reason(Code.NOTHING_TO_SCORE, self.student.id, self.lesson)]
+        return Grade(earned, earned * self.share_lost, out_of, waits)
+
+    def _reason(self, code: Code, score: Score) -> Reason:
+        detail = score.item.result.says if code is Code.UNSCORED else f"{score.item.max_points:g}"
+        return Reason(code, self.student.id, self.lesson, score.item.name, detail=detail)
+
+
+@dataclass(frozen=True)
+class Standing:
+    students: list[Student]
+    works: list[Work]
+    notes: list[Reason]
+    deadlines: dict[str, Deadline]
+    uploads: list[Upload]
+
+    @cached_property
+    def by_lesson(self) -> dict[str, list[Work]]:
+        return grouped(self.works, lambda work: work.lesson)
+
+    @cached_property
+    def _works(self) -> dict[tuple[str, str], Work]:
+        return {(work.student.id, work.lesson): work for work in self.works}
+
+    def work(self, student: str, lesson: str) -> Work | None:
+        return self._works.get((student, lesson))
+
+    def missing(self, lesson: str) -> list[Student]:
+        return [student for student in self.students if not self.work(student.id, lesson)]
+
+    def last_upload(self, lesson: str) -> Upload | None:
+        return next((upload for upload in reversed(self.uploads) if lesson in upload.lessons), None)
+
+    def grade(self, student: str, upload: Upload) -> Grade:
+        """The sum of the upload's lessons, on its terms."""
+        started = any(self.work(student, lesson) for lesson in upload.lessons)
+        parts = []
+        for lesson in upload.lessons:
+            if work := self.work(student, lesson):
+                parts.append(work.grade(upload.auto_only))
+            elif upload.partial and started:
+                parts.append(self._nothing_earned(student, lesson, upload.auto_only))
+            else:
+                parts.append(Grade(waits=[Reason(Code.MISSING, student, lesson)]))
+        if len(parts) == 1:
+            return parts[0]
+        waits = [wait for part in parts for wait in part.waits]
+        return Grade(sum(p.so_far for p in parts), 0, sum(p.out_of for p in parts), waits)
+
+    def _nothing_earned(self, student: str, lesson: str, auto_only: bool) -> Grade:
+        """Out of what the lesson is worth now, which any classmate's result shows."""
+        judged = next((work.judged for work in self.by_lesson.get(lesson, []) if work.judged), None)
+        if not judged:
+            return Grade(waits=[Reason(Code.NOT_JUDGED, student, lesson)])
+        items = [item for item in judged.items if item.is_automatic or not auto_only]
+        return Grade(out_of=sum(item.max_points for item in items))
+
+    def written_to_mark(self) -> int:
+        """A group's answer is marked once."""
+        return len(
+            {
+                (work.party.members[0], work.lesson, score.item.name)
+                for work in self.works
+                for score in work.scores
+                if score.wait is Code.UNMARKED
+            }
+        )

@@ -1,0 +1,1 @@
+"""Step 2: a download comes in, and becomes facts."""

@@ -1,0 +1,105 @@
+"""Takes in a download: keeps every file, and records who sent what, when and for which lesson."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.classroom import lms, records
+from grader.classroom.deciding.groups import listed_members
+from grader.classroom.facts import PLAIN, Arrival, Content, Download, Facts, latest_readings
+from grader.classroom.folder import ClassFolder, write_file
+from grader.classroom.handout.recognise import Reader, Reading
+from grader.classroom.intake import purpose, repeats
+from grader.classroom.settings import Settings
+from grader.running.saved import Unreadable
+
+SETTLED = "settled"  # a folder of this name holds notebooks that the instructor chose to count
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    lessons: Sequence[str] = ()
+    roster: Path | None = None
+    timezone: str = ""
+
+
+@dataclass(frozen=True)
+class TakenIn:
+    download: Download
+    remarks: list[str]
+
+
+def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Source) -> TakenIn:
+    earlier, notebooks = latest_readings(facts.downloads), _Notebooks(folder, facts)
+    teams = {
+        name: members
+        for lesson, groups in settings.groups.items()
+        if lesson in source.lessons or not source.lessons
+        for name, members in listed_members(groups, facts.students).items()
+    }
+    roster = lms.read_roster(source.roster) if source.roster else None
+    with lms.collect(
+        source.path, lesson_of=notebooks.lesson_of, roster=roster, known=facts.students, teams=teams
+    ) as intake:
+        place = source.path.resolve()
+        is_settlement = intake.system == PLAIN and SETTLED in (
+            place.name.lower(),
+            place.stem.lower(),
+        )
+        download = Download(
+            intake.digest,
+            intake.system,
+            tuple(source.lessons),
+            tuple(map(notebooks.described, intake.arrivals)),
+            lessons_given=bool(source.lessons),
+            roster_given=bool(roster),
+            timezone=source.timezone,
+            settled_from=str(place) if is_settlement else "",
+        )
+        lessons = purpose.lessons_for(download, notebooks.touched, earlier)
+        if not any(repeats.knew_more(before, download) for before in earlier):
+            records.save_students(folder, facts, intake.students)
+        download = repeats.as_corrected(replace(download, lessons=lessons), earlier)
+        new = repeats.new_settlements(download, earlier) if is_settlement else download
+        # Before the files are kept: from here on, an interruption makes these grades wait.
+        records.add(folder, facts, [new] if new.arrivals and new not in earlier else [])
+        for file in download.arrivals:
+            if file.sha256 and not (path := folder.original(file.student, file.sha256)).exists():
+                write_file(path, intake.contents[file.sha256]())
+    return TakenIn(download, intake.notes)
+
+
+class _Notebooks:
+    """Reads each different file once."""
+
+    def __init__(self, folder: ClassFolder, facts: Facts) -> None:
+        self.reader = Reader(folder)
+        self.readings: dict[str, Reading] = {}
+        self.causes: dict[str, str] = {}
+        # A notebook's hand-out is decided once, so that later versions cannot change how it reads.
+        self.handouts = {
+            f.sha256: f.handout for d in facts.downloads for f in d.arrivals if f.handout
+        }
+
+    @property
+    def touched(self) -> set[str]:
+        return {reading.lesson for reading in self.readings.values() if reading.is_touched}
+
+    def lesson_of(self, content: bytes, sha256: str) -> str | None:
+        try:
+            if sha256 not in self.readings:
+                self.readings[sha256] = self.reader.read(content)
+        except Unreadable as cause:
+            self.causes[sha256] = str(cause)
+            return None
+        return self.readings[sha256].lesson
+
+    def described(self, file: Arrival) -> Arrival:
+        if not (reading := self.readings.get(file.sha256)):
+            return replace(file, detail=file.detail or self.causes.get(file.sha256, ""))
+        return replace(
+            file,
+            content=Content.ANSWERS if reading.has_answers else Content.BLANK,
+            handout=self.handouts.get(file.sha256, reading.handout),
+        )

@@ -1,0 +1,1 @@
+"""Step 3: each notebook that counts is run, and its result is cached."""

@@ -1,0 +1,53 @@
+"""Finds the notebooks that count but have no result, and judges them on every core."""
+
+import importlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+import reference_impl
+from grader import folders
+from grader.classroom.facts import Arrival
+from grader.classroom.folder import ClassFolder, digest
+from grader.classroom.handout import versions
+from grader.classroom.judging import results
+from grader.classroom.judging.job import Job, judge_one
+from grader.running import pool
+from grader.running.launch import Policy
+
+
+def rules_of(policy: Policy) -> str:
+    packages = [Path(folders.__file__).parent, Path(reference_impl.__file__).parent]
+    code = (path.read_bytes() for top in packages for path in sorted(top.rglob("*.py")))
+    return digest(policy.limits, policy.private is None, *code)[:16]
+
+
+def jobs_for(
+    folder: ClassFolder, counted: Iterable[Arrival], rules: str, reopen: Callable[[Arrival], bool]
+) -> Iterator[Job]:
+    """A notebook is judged again when its lesson has changed.
+
+    After a change to the grader or its limits, or a fault, it is judged again only if `reopen`
+    says that this command is about it, so that finished weeks stay as they are.
+    """
+    kept = (file for file in counted if folder.original(file.student, file.sha256).exists())
+    notebooks = {results.key_of(notebook): notebook for notebook in kept}
+    lessons = {lesson for lesson, _ in notebooks}.intersection(folder.lessons)
+    digests = {lesson: versions.lesson_digest(folder, lesson) for lesson in lessons}
+    for key, notebook in sorted(notebooks.items()):
+        if notebook.lesson not in lessons:
+            continue
+        old = results.load(folder, key)
+        is_current = old and old.lesson_digest == digests[notebook.lesson]
+        may_differ = old and (old.rules != rules or old.has_unscored_answers)
+        if not is_current or may_differ and reopen(notebook):
+            yield Job(folder, notebook, digests[notebook.lesson], rules)
+
+
+def run_jobs(jobs: Sequence[Job], policy: Policy, workers: int | None) -> None:
+    with pool.judges(policy, min(workers or pool.cores(), len(jobs))) as run_all:
+        finished = run_all(judge_one, jobs)
+        importlib.import_module("nbgrader")  # needed next, and it takes seconds: load it meanwhile
+        for _ in tqdm(finished, "Grading", len(jobs), unit="notebook", disable=None):
+            pass

@@ -1,0 +1,73 @@
+"""The cache of results: one for each notebook. Deleting it costs a regrade, and nothing else."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.checking.result import Result
+from grader.classroom import records
+from grader.classroom.facts import Arrival
+from grader.classroom.folder import ClassFolder, digest
+from grader.errors import UserError
+
+Key = tuple[str, str]  # the lesson, and the notebook's SHA-256
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One graded cell of one notebook."""
+
+    result: Result
+    points: float | None
+    max_points: float
+    is_automatic: bool
+    section: str  # where the lesson teaches it
+    answer_id: str  # the cell that the formgrader attaches a comment to
+    answer: str
+    was_handed_out: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.result.exercise
+
+    @property
+    def answer_digest(self) -> str:
+        """Empty if there is no answer that could be recognised in another notebook."""
+        return digest(*self.answer.split())[:16] if self.answer else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    lesson_digest: str  # of the master, its files and exercises, and the seed
+    rules: str  # a digest of the grader and its limits
+    items: list[Item]
+
+    @property
+    def has_unscored_answers(self) -> bool:
+        return any(item.is_automatic and item.points is None for item in self.items)
+
+
+def key_of(notebook: Arrival) -> Key:
+    return notebook.lesson, notebook.sha256
+
+
+def path_of(folder: ClassFolder, key: Key, part: str = "json") -> Path:
+    """`part` is also `autograded` or `submitted`: the notebook as that nbgrader folder holds it."""
+    return folder.records / "cache" / key[0] / f"{key[1][:20]}.{part}"
+
+
+def save(folder: ClassFolder, key: Key, judged: Judged) -> None:
+    records.save(path_of(folder, key), judged)
+
+
+def load(folder: ClassFolder, key: Key) -> Judged | None:
+    try:
+        data = records.load(path_of(folder, key))
+    except (FileNotFoundError, UserError):  # a damaged result is simply judged again
+        return None
+    items = [Item(**i | {"result": Result.from_dict(i["result"])}) for i in data["items"]]
+    return Judged(**data | {"items": items})
+
+
+def load_all(folder: ClassFolder, keys: Iterable[Key]) -> dict[Key, Judged]:
+    return {key: judged for key in set(keys) if (judged := load(folder, key))}

@@ -1,0 +1,1 @@
+"""Step 4: people give marks, which are kept as facts and shown in nbgrader's gradebook."""

@@ -1,0 +1,1 @@
+"""Step 6: the decision goes out, as pages, spreadsheets and the upload file."""

@@ -1,0 +1,116 @@
+"""scores.csv, grades.csv and history.csv."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from grader.checking.result import Status
+from grader.classroom.deciding.reasons import Code
+from grader.classroom.deciding.scores import Score
+from grader.classroom.deciding.standing import Standing
+from grader.classroom.facts import Student
+from grader.classroom.folder import ClassFolder, write_file
+from grader.classroom.output import wording
+from grader.classroom.output.history import Change
+from grader.lessons import read_lesson
+
+Row = Sequence[Any]
+_TOTALS = "automatic_points", "late_penalty", "points", "max_points"
+
+
+def write(folder: ClassFolder, standing: Standing, history: Sequence[Change]) -> None:
+    write_file(folder.results / "scores.csv", _as_csv(_score_rows(folder, standing)))
+    write_file(folder.results / "grades.csv", _as_csv(_grade_rows(standing)))
+    write_file(folder.results / "history.csv", _as_csv(_history_rows(standing, history)))
+
+
+def _as_csv(rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Any) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else f"{round(value, 4):g}"
+    text = " ".join(value.replace("\0", "").split())
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # never a formula
+
+
+def _score_rows(folder: ClassFolder, standing: Standing) -> Iterator[Row]:
+    yield "student", "lesson", "exercise", "points", "max_points", "status", "note"
+    cells_of = cache(lambda lesson: read_lesson(folder.master(lesson)).graded)
+    for work in standing.works:
+        where = work.student.id, work.lesson
+        for score in work.scores:
+            points = (score.points, score.item.max_points) if score.counts else (None, None)
+            yield *where, score.item.name, *points, score.status.value, _note(score)
+        if work.party.choice.wait is Code.UNREADABLE:
+            cause = wording.sentences(work.waits)
+            for cell in cells_of(work.lesson):
+                yield *where, cell.grade_id, None, cell.points, Status.UNREADABLE.value, cause
+
+
+def _note(score: Score) -> str:
+    if score.status is Status.MARKED:
+        return score.comment
+    return "" if score.status in (Status.NOT_ATTEMPTED, Status.NOT_SET) else score.item.result.says
+
+
+def _grade_rows(standing: Standing) -> Iterator[Row]:
+    uploads = [upload for lesson in standing.by_lesson if (upload := standing.last_upload(lesson))]
+    by_title = {f"LMS grade: {' + '.join(upload.lessons)}": upload for upload in uploads}
+    yield "student", "name", "email", *standing.by_lesson, *_TOTALS, "note", *by_title
+    for student in standing.students:
+        in_lms = [standing.grade(student.id, u).scaled_to(u.maximum) for u in by_title.values()]
+        yield (
+            student.id,
+            student.name,
+            student.email,
+            *_lessons_and_totals(standing, student),
+            *in_lms,
+        )
+
+
+def _lessons_and_totals(standing: Standing, student: Student) -> Row:
+    """A total stays empty until everything that the student handed in has been judged."""
+    works = {lesson: standing.work(student.id, lesson) for lesson in standing.by_lesson}
+    grades = {lesson: work.grade() for lesson, work in works.items() if work}
+    notes = [
+        f"{lesson}: {wording.sentences(grades[lesson].waits) if work else 'missing'}"
+        for lesson, work in works.items()
+        if not work or grades[lesson].waits
+    ]
+    is_complete = not any(grade.waits for grade in grades.values())
+    totals = [
+        sum(work.grade(auto_only=True).earned for work in works.values() if work),
+        sum(grade.penalty for grade in grades.values()),
+        sum(grade.so_far for grade in grades.values()) if is_complete else None,
+        sum(grade.out_of for grade in grades.values()),
+    ]
+    scores = (score for work in works.values() if work for score in work.scores)
+    has_scores = any(score.points is not None for score in scores)
+    each = [grades[lesson].points if lesson in grades else None for lesson in works]
+    return *each, *(totals if has_scores else [None] * len(_TOTALS)), "; ".join(notes)
+
+
+def _history_rows(standing: Standing, history: Sequence[Change]) -> Iterator[Row]:
+    yield "student", "name", "lesson", "time", "command", "before", "after", "why", "notebook"
+    names = {student.id: student.name for student in standing.students}
+    for change in sorted(history, key=lambda change: (change.student, change.lesson)):
+        who, notebook = change.student, change.after.notebook
+        when = f"{change.at[:19].replace('T', ' ')} UTC"
+        totals = wording.total(change.before), wording.total(change.after)
+        kept = f"{notebook}.ipynb" if notebook else ""
+        yield (
+            who,
+            names.get(who, ""),
+            change.lesson,
+            when,
+            change.command,
+            *totals,
+            wording.why(change),
+            kept,
+        )

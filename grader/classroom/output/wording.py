@@ -1,0 +1,155 @@
+"""Turns reasons and changes into sentences. Nothing decides anything from this text."""
+
+import shlex
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from grader import folders
+from grader.classroom.deciding.hand_ins import grouped
+from grader.classroom.deciding.reasons import Code, Reason
+from grader.classroom.deciding.standing import Standing
+from grader.classroom.output.history import Cause, Change, State
+
+_SETTLE = "put it in settled/{student}/, and run `grade settled`"
+_SENTENCES = {
+    Code.MISSING: "handed in nothing for {lesson}.",
+    Code.NO_NOTEBOOK: "{cause} Ask for it, " + _SETTLE + ".",
+    Code.UNREADABLE: "{files} is unreadable. {cause} Get a fresh copy or pick an earlier attempt, "
+    + _SETTLE
+    + ".",
+    Code.SEVERAL_NOTEBOOKS: "Different notebooks were handed in for {lesson}: {files}. "
+    "Pick the one that counts, " + _SETTLE + ".",
+    Code.NOT_JUDGED: "{lesson} has changed since it was graded, or grading did not finish. "
+    "Run `grade` again, with the same download if it was interrupted.",
+    Code.TIME_UNKNOWN: "It may be late, and the download does not say when it was sent. Give the "
+    'days (0 if on time) under [days_late] in {settings}: {lesson} = {{ "{student}" = 1 }}',
+    Code.DAYS_FOR_NOBODY: "It is late, and a line of {settings} that fits nobody may be meant for "
+    "this student. Correct that line.",
+    Code.UNMARKED: "{exercise} is not marked yet.",
+    Code.UNSCORED: "{exercise}: {detail} Put that right and run `grade --lesson {lesson}`, or mark "
+    "it in `review`.",
+    Code.MARK_FOR_EARLIER_ANSWER: "The mark for {exercise} was given to an earlier answer. "
+    "In `review`, change it or press Resolve.",
+    Code.MARK_OUT_OF_RANGE: "The mark for {exercise} is outside 0 to {detail}. Change it in "
+    "`review`; a bonus is extra credit.",
+    Code.MARKS_DISAGREE: "Members of the group were given different marks for {exercise}. "
+    "In `review`, mark it again for one of them.",
+    Code.NOTHING_TO_SCORE: "{lesson} has no points of the kind that you asked for.",
+    Code.UNKNOWN_SENDER: "{files} is not graded. {cause}",
+    Code.FOR_ANOTHER_LESSON: "{files} is {other}, and came with another assignment, so it does "
+    "not count. To count it, " + _SETTLE + ".",
+    Code.HAS_NO_ANSWERS: "{files} does not count: it is blank, and another notebook is not.",
+    Code.OVERRULED: "{files} does not count, as you have settled on another. To count it, put it "
+    "in place of that one in settled/{student}/, and run `grade settled`.",
+    Code.SUPERSEDED: "{files} does not count: a later one has been graded. To count it, "
+    + _SETTLE
+    + ".",
+    Code.NOT_A_NOTEBOOK: "{files} is left out, and another notebook counts. {cause}",
+    Code.NEVER_HAD: "{exercise} was added after their hand-out, so it does not count for them.",
+    Code.MARK_RESCALED: "{exercise} went from {detail} points, and its marks were scaled to match.",
+    Code.LATE_WITHOUT_PENALTY: "Flagged late by the LMS, and graded with no penalty. To apply one, "
+    "give the days under [days_late] in {settings}.",
+    Code.NAMES_NOBODY: "{settings} gives days to {detail!r}, but that fits no one student. Use an "
+    "id from grades.csv, or give --roster so that logins are known.",
+    Code.DUE_IN_GRADEBOOK: "It is due at {detail}. That date is set in nbgrader's gradebook; one "
+    "under [due] in {settings} would replace it.",
+}
+_CAUSES = {
+    Cause.HANDED_IN: "handed in {origin}",
+    Cause.REPLACED: "{origin} replaces the notebook graded before",
+    Cause.SETTLED: "you settled on {origin}",
+    Cause.WITHDRAWN: "the notebook graded before no longer counts",
+    Cause.LESSON_EDITED: "the lesson, its exercises or the seed were edited",
+    Cause.GRADER_CHANGED: "the grader or its limits changed",
+    Cause.JUDGED_AGAIN: "it was judged again",
+    Cause.FIRST_MARKED: "an answer was marked",
+    Cause.MARKED: "a mark was changed",
+    Cause.LATENESS: "the late penalty went from {lost_before:.0%} to {lost:.0%}",
+}
+
+
+def points(value: float | None) -> str:
+    return "–" if value is None else f"{round(value, 2):g}"
+
+
+def some(names: Sequence[object], most: int = 10) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(str, names[:most])) + rest
+
+
+def command(words: str, class_path: object) -> str:
+    return f"metrics-course {words} --class {shlex.quote(str(class_path))}"
+
+
+def sentence(reason: Reason) -> str:
+    return _SENTENCES[reason.code].format(
+        student=reason.student,
+        lesson=reason.lesson,
+        exercise=reason.exercise,
+        detail=reason.detail,
+        files=some([file.origin for file in reason.files], 5),
+        cause=next((file.detail for file in reason.files if file.detail), ""),
+        other=reason.files[0].lesson if reason.files else "",
+        settings=folders.SETTINGS_FILE,
+    )
+
+
+def sentences(reasons: Iterable[Reason]) -> str:
+    return " ".join(dict.fromkeys(map(sentence, reasons)))
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One thing to tell the instructor, about everyone to whom it applies."""
+
+    code: Code
+    who: list[str]
+    lesson: str
+    text: str
+    holds_up_grade: bool
+
+    def __str__(self) -> str:
+        about = ", ".join(filter(None, [some(self.who), self.lesson]))
+        return f"{about}: {self.text}" if about else self.text
+
+
+def notices(
+    standing: Standing, lessons: Collection[str], files: Collection[str] = ()
+) -> list[Notice]:
+    """Every grade that waits for more than marking, then the notes about `lessons`.
+
+    A notebook that was simply resubmitted is mentioned only if its SHA-256 is among `files`.
+    """
+    waits = [
+        w for work in standing.works for w in work.grade().waits if w.code is not Code.UNMARKED
+    ]
+    notes = [
+        note
+        for note in standing.notes
+        if note.lesson in ("", *lessons)
+        and (note.code is not Code.SUPERSEDED or note.files[0].sha256 in files)
+    ]
+    names = {student.id: str(student) for student in standing.students}
+    return [*_gathered(waits, names, True), *_gathered(notes, names, False)]
+
+
+def _gathered(reasons: list[Reason], names: dict[str, str], waits: bool) -> Iterator[Notice]:
+    alike = grouped(reasons, lambda r: (r.code, r.lesson, r.exercise, r.detail, r.files))
+    for same in alike.values():
+        who = [names[reason.student] for reason in same if reason.student]
+        yield Notice(same[0].code, who, same[0].lesson, sentence(same[0]), waits)
+
+
+def total(state: State) -> str:
+    return f"{points(state.points)} of {points(state.out_of)}" if state.notebook else "no grade"
+
+
+def why(change: Change) -> str:
+    before, after = change.before, change.after
+    values = {"origin": after.origin, "lost_before": before.share_lost, "lost": after.share_lost}
+    causes = "; ".join(_CAUSES[cause].format(**values) for cause in change.causes)
+    moves = [
+        f"{name} {points(before.scores.get(name))} to {points(after.scores.get(name))}"
+        for name in (change.exercises if before.notebook and after.notebook else [])
+    ]
+    return f"{causes} ({', '.join(moves)})" if moves else causes
