@@ -2,16 +2,16 @@ import csv
 import io
 import json
 import zipfile
-from datetime import UTC
 
-from grader.classroom.lms import collect, read_roster
+from grader.classroom.facts import Content
+from grader.classroom.lms import collect, fill_column, read_roster
 
 
 def notebook(lesson="01_counts", note=""):
     return json.dumps({"lesson": lesson, "note": note}).encode()
 
 
-def lesson_of(content, path):
+def lesson_of(content, sha256):
     try:
         return json.loads(content).get("lesson")
     except ValueError:
@@ -41,14 +41,14 @@ class Desk:
         path.write_bytes(text.encode(encoding))
         return read_roster(path)
 
-    def grade(self, source, roster=None, timezone=UTC):
+    def grade(self, source, roster=None, teams=None):
         if isinstance(source, dict):
             source = zipped(source)
         if isinstance(source, bytes):
             data, source = source, self.path(".zip")
             source.write_bytes(data)
         intake = collect(
-            source, lesson_of=lesson_of, roster=roster, timezone=timezone, known=self.students
+            source, lesson_of=lesson_of, roster=roster, teams=teams, known=self.students
         )
         self.students = intake.students
         self.opened.append(intake)
@@ -56,7 +56,33 @@ class Desk:
 
 
 def graded(intake):
-    return {s.student.id: json.loads(s.read())["note"] for s in intake.submissions if s.lesson}
+    """Each student's note, from a download that gives them one."""
+    pairs = {
+        (arrival.student, json.loads(intake.contents[arrival.sha256]())["note"])
+        for arrival in intake.arrivals
+        if arrival.student and arrival.lesson
+    }
+    assert len(dict(pairs)) == len(pairs)
+    return dict(pairs)
+
+
+def problems(intake):
+    return [a for a in intake.arrivals if not a.student or a.content != Content.ANSWERS]
+
+
+def student_of(intake, arrival):
+    return next(student for student in intake.students if student.id == arrival.student)
+
+
+def exported(desk, roster, fractions):
+    """The uploaded points out of 20, by the last character of each row's id."""
+    out = desk.path()
+    points = {name: 20 * fraction for name, fraction in fractions.items()}
+    if not fill_column(roster, roster.columns[0], points, desk.students, out=out).written:
+        return {}
+    upload = read_roster(out)
+    texts = (row[upload.columns[0].index] for row in upload.rows)
+    return {s.lms_id[-1]: text for s, text in zip(upload.students, texts, strict=True)}
 
 
 def cells(path, encoding="utf-8-sig", delimiter=","):

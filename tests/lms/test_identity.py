@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.lms import Student, fill_column, read_roster
+from grader.classroom.lms import Student, find_students, read_roster, with_roster
 from grader.classroom.lms.ids import safe_id, with_unique_ids
 from grader.classroom.lms.samples import Person, write_download
-from tests.lms.helpers import graded, notebook
+from tests.lms.helpers import exported, graded, notebook, problems
 
 
 def namesakes(desk, system, assignment=1, second=True):
@@ -18,15 +18,6 @@ def namesakes(desk, system, assignment=1, second=True):
     ]
     source, roster = write_download(system, people, desk.folder, assignment=assignment)
     return source, read_roster(roster)
-
-
-def exported(desk, roster, grades):
-    out = desk.path()
-    if not fill_column(roster, grades, desk.students, out=out).written:
-        return {}
-    upload = read_roster(out)
-    points = (row[upload.columns[0].index] for row in upload.rows)
-    return {s.lms_id[-1]: text for s, text in zip(upload.students, points, strict=True)}
 
 
 @settings(derandomize=True)
@@ -56,10 +47,10 @@ def test_macos_spelling_of_accents_is_the_same_person(desk):
 
 
 @pytest.mark.parametrize("system", ["canvas", "moodle", "blackboard"])
-@pytest.mark.parametrize("with_roster", [True, False])
-def test_namesakes_get_their_own_grades(desk, system, with_roster):
+@pytest.mark.parametrize("give_roster", [True, False])
+def test_namesakes_get_their_own_grades(desk, system, give_roster):
     source, roster = namesakes(desk, system)
-    grades = graded(desk.grade(source, roster if with_roster else None))
+    grades = graded(desk.grade(source, roster if give_roster else None))
     assert exported(desk, roster, grades) == {"1": "10", "2": "20"}
 
 
@@ -69,8 +60,8 @@ def test_moodle_namesakes_wait_for_the_worksheets(desk, both):
     ids = graded(desk.grade(first[0]))
     for roster in (None, second[1]):
         held = desk.grade(second[0], roster)
-        assert not held.submissions and len(held.files) == 2
-        assert ["oldest first" in p.message for p in held.problems] == [True, True]
+        assert not graded(held) and len(held.contents) == 2
+        assert ["oldest first" in p.detail for p in problems(held)] == [True, True]
     desk.grade(*first)
     assert ids.items() <= graded(desk.grade(*second)).items()
     assert len(desk.students) == 2
@@ -80,7 +71,7 @@ def test_moodle_namesakes_wait_for_the_worksheets(desk, both):
 def test_brightspace_namesakes_are_exported_once_tied_to_a_row(desk, second):
     source, roster = namesakes(desk, "brightspace", second=second)
     intake = desk.grade(source, roster)
-    assert "'200001=s0001' or '200001=s0002'" in intake.problems[0].message
+    assert "'200001=s0001' or '200001=s0002'" in intake.notes[0]
     assert exported(desk, roster, graded(intake)) == {}
 
     assert list(graded(desk.grade({"200001=s0001/a.ipynb": notebook()}, roster))) == ["200001"]
@@ -88,12 +79,12 @@ def test_brightspace_namesakes_are_exported_once_tied_to_a_row(desk, second):
     assert exported(desk, roster, graded(intake)) == expected
     source, roster = namesakes(desk, "brightspace", 2, second)
     again = desk.grade(source, roster)
-    assert (graded(again), again.problems) == (graded(intake), [])
+    assert (graded(again), again.notes) == (graded(intake), [])
 
 
 def test_a_tie_to_nobody_is_listed(desk):
     intake = desk.grade({"who=what/a.ipynb": notebook()})
-    assert not intake.submissions and "before the =" in intake.problems[0].message
+    assert not graded(intake) and "before the =" in intake.arrivals[0].detail
 
 
 @pytest.mark.parametrize("names", [True, False])
@@ -108,17 +99,17 @@ def test_brightspace_username_in_the_folder_name(desk, names):
 
 
 @pytest.mark.parametrize("folder", ["40001", "S0001", "s0000001", "Quill, Mara", "mara_quill"])
-@pytest.mark.parametrize("with_roster", [True, False])
-def test_plain_folders_find_their_row(desk, folder, with_roster):
+@pytest.mark.parametrize("give_roster", [True, False])
+def test_plain_folders_find_their_row(desk, folder, give_roster):
     people = [Person("Mara", "Quill"), Person("Tobi", "Okonkwo")]
     roster = read_roster(write_download("canvas", people, desk.folder)[1])
-    intake = desk.grade({f"{folder}/x.ipynb": notebook(note=1)}, roster if with_roster else None)
+    intake = desk.grade({f"{folder}/x.ipynb": notebook(note=1)}, roster if give_roster else None)
     assert exported(desk, roster, graded(intake)) == {"1": "20"}
 
 
 def test_a_folder_with_a_shared_name_is_not_guessed(desk):
     intake = desk.grade({"Mara Quill/x.ipynb": notebook()}, namesakes(desk, "canvas")[1])
-    assert not intake.submissions and "40001" in intake.problems[0].message
+    assert not graded(intake) and "40001" in intake.arrivals[0].detail
 
 
 def test_word_order_tells_moodle_names_apart(desk):
@@ -131,7 +122,7 @@ def test_two_moodle_downloads_in_one_folder(desk):
     files = {
         f"week {n}/Mara Quill_{n}_assignsubmission_file/a.ipynb": notebook(f"0{n}") for n in (1, 2)
     }
-    assert [s.student.id for s in desk.grade(files).submissions] == ["Mara_Quill"] * 2
+    assert [a.student for a in desk.grade(files).arrivals] == ["Mara_Quill"] * 2
 
 
 def test_anonymous_moodle_marking(desk):
@@ -143,7 +134,7 @@ def test_anonymous_moodle_marking(desk):
 def test_a_moodle_group_number_is_not_taken_for_a_person(desk):
     roster = desk.roster("Identifier,Full name,Grade\nParticipant 58,Mara Quill,\n")
     intake = desk.grade({"Team Heron_58_assignsubmission_file/a.ipynb": notebook()}, roster)
-    assert not intake.submissions and "group work" in intake.problems[0].message
+    assert not graded(intake) and "group work" in intake.arrivals[0].detail
 
 
 def test_a_worksheet_parts_namesakes_who_came_in_separate_downloads(desk):
@@ -162,3 +153,72 @@ def test_a_namesake_does_not_inherit_a_folder(desk, email_known):
     desk.grade({"Mara_Quill/a.ipynb": notebook()}, alone if email_known else None)
     later = graded(desk.grade(*namesakes(desk, "moodle", second=False)))
     assert "Mara_Quill" not in later and len(later) == email_known
+
+
+@pytest.mark.parametrize("give_roster", [True, False])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "N0123456 - Mara Quill- 5 October, 2026 203 PM - a.ipynb",
+        "N0123456 - Mara Quill - Oct 5, 2026 203 PM/a.ipynb",
+        "MQ2 - Mara Quill - Oct 5, 2026 203 PM - a - 2026.ipynb",
+        "N0123456 Mara Quill - Oct 5, 2026 203 PM/a.ipynb",
+        "N0123456 - Mara - Oct 5, 2026 203 PM/a.ipynb",
+    ],
+)
+def test_brightspace_number_or_username_tells_namesakes_apart(desk, name, give_roster):
+    roster = desk.roster(
+        "OrgDefinedId,Username,First Name,Last Name,Lab Points Grade <Numeric MaxPoints:20>\n"
+        "#N0000001,#mq1,Mara,Quill,\n#N0123456,#mq2,Mara,Quill,\n"
+    )
+    files = {f"152711-35176 - {name}": notebook(note=1)}
+    intake = desk.grade(files, roster if give_roster else None)
+    assert intake.arrivals[0].sent_at == "2026-10-05T14:03:00"
+    assert exported(desk, roster, graded(intake)) == {"2": "20"}
+
+
+@pytest.mark.parametrize("rest", ["/a.ipynb", " - a.ipynb", " - a - 2026.ipynb"])
+@pytest.mark.parametrize("name", ["Cher - Oct 5, 2026", "Cher- 5 October, 2026"])
+def test_a_one_word_brightspace_name(desk, name, rest):
+    intake = desk.grade({f"1-9 - {name} 203 PM{rest}": notebook()})
+    assert [student.name for student in intake.students] == ["Cher"]
+    assert intake.arrivals[0].sent_at == "2026-10-05T14:03:00"
+
+
+@pytest.mark.parametrize("system", ["canvas", "moodle", "blackboard", "brightspace"])
+def test_a_grade_file_alone_brings_the_class_up_to_date(desk, system):
+    people = [Person("Mara", "Quill", {"a.ipynb": notebook()}), Person("Tobi", "Okonkwo")]
+    source, path = write_download(system, people, desk.folder)
+    (before,), roster = desk.grade(source).students, read_roster(path)
+    mara, tobi = with_roster([before], roster)
+    assert (mara.id, mara.name, tobi.name) == (before.id, "Mara Quill", "Tobi Okonkwo")
+    assert set(roster.students[0].keys) <= set(mara.keys)
+    assert with_roster([mara, tobi], roster) == [mara, tobi]
+
+
+@pytest.mark.parametrize("system", ["moodle", "brightspace"])
+@pytest.mark.parametrize("both", [True, False])
+def test_a_grade_file_ties_no_namesake(desk, system, both):
+    known = desk.grade(namesakes(desk, system, second=both)[0]).students
+    assert with_roster(known, namesakes(desk, system, 2)[1]) == known
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((text, "1") for text in ("1", "MQ", "Mara@Example.edu", "#s01", "mara quill")),
+        *(("Quill, Mara", "1"), ("quill mara", "1"), ("Li Wei", "ali"), ("Li, Wei", "ALI")),
+        *(("ali", "ali"), ("ALI", "ALI"), ("2", "2")),
+        *((text, None) for text in ("Ali", "Tobi Oko", "Mara", "nobody", "", ",")),
+    ],
+)
+def test_what_an_instructor_types(typed, meant):
+    students = [
+        Student("1", "Mara Quill", "mara@example.edu", keys=("number:s01", "username:mq")),
+        Student("2", "Tobi Oko"),
+        Student("3", "Tobi Oko", keys=("number:2",)),
+        Student("ali", "Li Wei"),
+        Student("ALI", "Wei Li"),
+    ]
+    found = {text: student.id for text, student in find_students([typed], students).items()}
+    assert found == ({typed: meant} if meant else {})

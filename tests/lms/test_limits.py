@@ -6,7 +6,7 @@ import pytest
 
 from grader.classroom.lms import archive
 from grader.errors import UserError
-from tests.lms.helpers import graded, notebook, zipped
+from tests.lms.helpers import graded, notebook, problems, zipped
 
 GOOD = notebook(note="fine")
 
@@ -47,8 +47,8 @@ def test_one_students_bad_file_is_their_problem_alone(desk, monkeypatch, name, c
     monkeypatch.setattr(archive, "MAX_STUDENT_TOTAL", 5000)
     intake = desk.grade({f"bad_1_11_{name}": content, "good_2_21_a.zip": nested(3)})
     assert graded(intake) == {"2": "fine"}
-    (problem,) = intake.problems
-    assert problem.student.id == "1" and cause in problem.message
+    (problem,) = problems(intake)
+    assert problem.student == "1" and cause in problem.detail and not problem.sha256
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_missing_source(desk):
 def test_paths_that_climb_name_no_student(desk):
     intake = desk.grade({"../a.ipynb": GOOD, "al/../bo/a.ipynb": GOOD, "/cy/a.ipynb": GOOD})
     assert graded(intake) == {"cy": "fine"}
-    assert [p.student for p in intake.problems] == [None, None]
+    assert [p.student for p in problems(intake)] == ["", ""]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need special rights")
@@ -92,8 +92,8 @@ def test_links_are_not_followed_out_of_the_folder(desk):
     (source / "bo" / "loop.ipynb").symlink_to("loop.ipynb")
     (source / "cy").symlink_to(outside)
     intake = desk.grade(source)
-    assert not intake.files
-    assert [p.student.id for p in intake.problems] == ["al", "bo", "cy"]
+    assert not intake.contents
+    assert [p.student for p in problems(intake)] == ["al", "bo", "cy"]
 
 
 @pytest.mark.parametrize("inner", [True, False])
@@ -106,4 +106,4 @@ def test_contents_are_not_kept_in_memory(desk, inner):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20 * len(big)
-    assert sum(s.read() == big for s in reversed(intake.submissions)) == 100
+    assert sum(intake.contents[a.sha256]() == big for a in intake.arrivals) == 100
