@@ -71,6 +71,7 @@ class Download:
     arrivals: tuple[Arrival, ...]
     lessons_given: bool = False  # by the instructor, and not read from the notebooks
     roster_given: bool = False
+    worksheet: str = ""  # the key of the Moodle worksheet that was given with it
     timezone: str = ""  # of its times, if the instructor gave one for this download
     settled_from: str = ""  # the folder's path, if these are notebooks chosen to count
 

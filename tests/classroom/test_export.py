@@ -126,3 +126,12 @@ def test_a_gradescope_export_grades_its_named_students(term):
     download, roster = term.download("gradescope", *people)
     assert "from Gradescope" in term.grade(download)
     assert term.export(roster, "--auto-only") == {"Ann": 14, "Bob": 14, "Cy": 16}
+
+
+def test_another_weeks_worksheet_does_not_pass_for_a_teams(term):
+    download, roster = term.download("moodle", person("Ann", SOLVED, team="Heron"))
+    term.grade(download, "--roster", roster)
+    ann = person("Ann", Notebook(L4), team="Heron")
+    later, other = term.download("moodle", ann, week=4, title="Lab")
+    assert "That worksheet is of" in term.grade(later, "--roster", roster, fails=True)
+    assert term.export(other, "--auto-only", fails=True) == {}

@@ -133,7 +133,6 @@ def test_a_bad_file_names_the_cause(desk, text, encoding, cause):
         'Student,ID,Section,Lab (1)\nPoints Possible,,,"1,000"\nMara,1,A,\n',
         "Username,Lab [Total Pts: 20 Percentage] |4\nmq,\n",
         "Username,Lab [Total Pts: 20 Pass or fail] |4\nmq,\n",
-        "Username,Lab [Total Pts: 20] |4\nmq,\n",
         "Nome do usuário,Lab [Total de pontos: 10 Porcentagem] |4\nmq,\n",
         "Username,Lab Points Grade,End-of-Line Indicator\nmq,,#\n",
     ],

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.classroom.deciding.hand_ins import HandIn, hand_ins
 from grader.classroom.facts import Arrival, Download
 from grader.classroom.folder import digest
+from grader.errors import UserError
 
 
 def as_corrected(download: Download, earlier: Sequence[Download]) -> Download:
@@ -27,8 +28,26 @@ def as_corrected(download: Download, earlier: Sequence[Download]) -> Download:
         arrivals=before.arrivals if knew_more(before, download) else arrivals,
         lessons_given=download.lessons_given or before.lessons_given,
         roster_given=download.roster_given or before.roster_given,
+        worksheet=download.worksheet or before.worksheet,
         timezone=download.timezone or before.timezone,
     )
+
+
+def refuse_another_lessons_worksheet(download: Download, earlier: Sequence[Download]) -> None:
+    """A team's folder does not show its assignment, so last week's worksheet would seem to fit."""
+    if not any(file.team for file in download.arrivals):
+        return
+    for old in earlier:
+        is_same_sheet = old.worksheet and old.worksheet == download.worksheet
+        if (
+            is_same_sheet
+            and old.digest != download.digest
+            and {*old.lessons}.isdisjoint(download.lessons)
+        ):
+            raise UserError(
+                f"That worksheet is of the assignment for {' and '.join(old.lessons)}. Give this "
+                "assignment's own as --roster. Nothing was graded."
+            )
 
 
 def knew_more(before: Download, download: Download) -> bool:

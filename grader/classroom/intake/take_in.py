@@ -1,16 +1,26 @@
 """Takes in a download: keeps every file, and records who sent what, when and for which lesson."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.classroom import lms, records
 from grader.classroom.deciding.groups import listed_members
-from grader.classroom.facts import PLAIN, Arrival, Content, Download, Facts, latest_readings
+from grader.classroom.facts import (
+    PLAIN,
+    Arrival,
+    Content,
+    Download,
+    Facts,
+    Student,
+    latest_readings,
+)
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.handout.recognise import Reader, Reading
 from grader.classroom.intake import purpose, repeats
 from grader.classroom.settings import Settings
+from grader.errors import UserError
 from grader.running.saved import Unreadable
 
 SETTLED = "settled"  # a folder of this name holds notebooks that the instructor chose to count
@@ -32,13 +42,8 @@ class TakenIn:
 
 def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Source) -> TakenIn:
     earlier, notebooks = latest_readings(facts.downloads), _Notebooks(folder, facts)
-    teams = {
-        name: members
-        for lesson, groups in settings.groups.items()
-        if lesson in source.lessons or not source.lessons
-        for name, members in listed_members(groups, facts.students).items()
-    }
     roster = lms.read_roster(source.roster) if source.roster else None
+    teams = _listed_teams(settings, source.lessons, facts.students, roster)
     with lms.collect(
         source.path, lesson_of=notebooks.lesson_of, roster=roster, known=facts.students, teams=teams
     ) as intake:
@@ -54,13 +59,16 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
             tuple(map(notebooks.described, intake.arrivals)),
             lessons_given=bool(source.lessons),
             roster_given=bool(roster),
+            worksheet=roster.columns[0].key if roster and intake.system == "moodle" else "",
             timezone=source.timezone,
             settled_from=str(place) if is_settlement else "",
         )
         lessons = purpose.lessons_for(download, notebooks.touched, earlier)
+        download = replace(download, lessons=lessons)
+        repeats.refuse_another_lessons_worksheet(download, earlier)
         if not any(repeats.knew_more(before, download) for before in earlier):
             records.save_students(folder, facts, intake.students)
-        download = repeats.as_corrected(replace(download, lessons=lessons), earlier)
+        download = repeats.as_corrected(download, earlier)
         new = repeats.new_settlements(download, earlier) if is_settlement else download
         # Before the files are kept: from here on, an interruption makes these grades wait.
         records.add(folder, facts, [new] if new.arrivals and new not in earlier else [])
@@ -68,6 +76,16 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
             if file.sha256 and not (path := folder.original(file.student, file.sha256)).exists():
                 write_file(path, intake.contents[file.sha256]())
     return TakenIn(download, intake.notes)
+
+
+def _listed_teams(
+    settings: Settings, lessons: Sequence[str], known: list[Student], roster: lms.Roster | None
+) -> dict[str, list[Student]]:
+    lists = [groups for name, groups in settings.groups.items() if name in lessons or not lessons]
+    if lists and roster:
+        with suppress(UserError):  # what it objects to is put right by this very reading
+            known = lms.with_roster(known, roster)
+    return {name: who for groups in lists for name, who in listed_members(groups, known).items()}
 
 
 class _Notebooks:

@@ -120,7 +120,8 @@ def _blackboard(titles: list[str]) -> Layout | None:
         if not points:
             grades[i] = ""
         elif not points["up_to"] and points["display"] not in languages.TEXT:
-            grades[i] = points["maximum"] if points["display"] in languages.SCORE else ""
+            is_a_score = not points["display"] or points["display"] in languages.SCORE
+            grades[i] = points["maximum"] if is_a_score else ""
     keys = {"username": username}
     if (number := _first(titles, *languages.STUDENT_ID)) is not None:
         keys["number"] = number

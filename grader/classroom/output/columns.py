@@ -13,7 +13,12 @@ def choose(
     roster: lms.Roster, lessons: Sequence[str], wanted: str | None, facts: Facts
 ) -> lms.Column:
     sent = [file for lesson in lessons for file in _sent_for(lesson, facts)]
-    is_their_worksheet = lms.is_worksheet_of(roster, sent) if roster.system == "moodle" else None
+    is_their_worksheet = lms.is_worksheet_of(roster, sent)
+    if is_their_worksheet and any(file.team for file in sent):  # any week's may have those teams
+        given = {
+            download.worksheet for download in facts.downloads if lessons[0] in download.lessons
+        }
+        is_their_worksheet = roster.columns[0].key in given or None
     if is_their_worksheet is False and not (wanted and len(lessons) > 1):
         raise UserError(
             f"{roster.path.name} is not the worksheet of the assignment that "
