@@ -4,6 +4,7 @@ import difflib
 import importlib
 import pkgutil
 import runpy
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,9 +23,7 @@ class Registry:
     def __getitem__(self, name: str) -> Exercise | Question:
         if isinstance(name, str) and name in self.items:
             return self.items[name]
-        close = difflib.get_close_matches(str(getattr(name, "__name__", name)), self.items, n=1)
-        advice = f'Did you mean "{close[0]}", in quotes?' if close else "Is it spelled right?"
-        raise UserError(f"There is no exercise called {name!r}. {advice}")
+        raise unknown(str(getattr(name, "__name__", name)), self.items)
 
     def functions(self) -> list[Exercise]:
         return [item for item in self.items.values() if isinstance(item, Exercise)]
@@ -34,6 +33,19 @@ class Registry:
         names = list(self.items)
         earlier = set(names[: names.index(name)])
         return [exercise for exercise in self.functions() if exercise.name in earlier]
+
+
+def closest(word: str, names: Iterable[str], cutoff: float = 0.6) -> str:
+    """The name that `word` is most like, whatever its capitals. Empty if none is close."""
+    by_lower = {name.lower(): name for name in names}
+    close = difflib.get_close_matches(word.lower(), by_lower, n=1, cutoff=cutoff)
+    return by_lower[close[0]] if close else ""
+
+
+def unknown(name: str, names: Iterable[str]) -> UserError:
+    close = closest(name, names)
+    advice = f'Did you mean "{close}"?' if close else "Copy the name from its `check` cell."
+    return UserError(f'There is no exercise called "{name}". {advice}')
 
 
 def read(course: Path | None = None) -> Registry:

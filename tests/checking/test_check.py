@@ -5,7 +5,6 @@ import sys
 import warnings
 from decimal import Decimal
 from fractions import Fraction
-from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,6 @@ from hypothesis import strategies as st
 import reference_impl
 from grader import CheckFailed, check, hint, progress, solution
 from grader.checking import render
-from grader.checking.answer import LocalAnswer
 from grader.checking.plain import same, to_plain
 from grader.checking.result import Result, Status
 from grader.errors import UserError
@@ -134,8 +132,7 @@ def test_an_unlisted_slip_is_located_but_not_corrected(capfd):
     model = course.notebook("05_imbalance").answer_cell("mcc").source
     slipped = model.replace("(tp + fp) * ", "(tp - fp) * ", 1)
     assert slipped != model
-    with mock.patch.object(LocalAnswer, "patience", 30):
-        result = verdict("mcc", defined("05_imbalance", "mcc", slipped))
+    result = verdict("mcc", defined("05_imbalance", "mcc", slipped))
     assert "One small change to `tp - fp`" in result.says
     assert capfd.readouterr().err == ""
 

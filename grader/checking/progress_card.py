@@ -1,0 +1,74 @@
+"""What `progress` shows: each check once, and what can be seen of the written answers."""
+
+from grader.checking import open_lesson, render, showing
+from grader.checking.memory import MEMORY
+from grader.checking.result import Status
+from grader.exercises import registry
+from grader.lessons import Cell, Lesson
+
+_PEN = render.LOOKS[Status.NEEDS_MARKING][0]
+_BLANK = render.LOOKS[Status.NOT_ATTEMPTED][0]
+
+
+def show() -> None:
+    last_checked = next(reversed(MEMORY.latest), "")
+    saved = open_lesson.saved_lesson(last_checked)
+    title, names = (saved.name, _checks_in(saved)) if saved else _lesson_with(last_checked)
+    if not names:
+        showing.show_card("Nothing checked yet", ["Run a `check` cell first."])
+        return
+    todo = [name for name in names if name not in MEMORY.latest or not MEMORY.latest[name].passed]
+    written = _written_answers(saved) if saved else {}
+    blank = [name for name, is_written in written.items() if not is_written]
+    lines = [*map(_check_line, names), *(_written_line(*item) for item in written.items())]
+    if saved is None:
+        lines.append(f"{_PEN} Written answers are not listed: no saved lesson was found here.")
+    is_finished = saved is not None and not todo and not blank
+    lines.append("Every check passes. Well done." if is_finished else _next_step(todo, blank))
+    accent = render.LOOKS[Status.PASSED][2] if is_finished else showing.HELP_ACCENT
+    showing.show_card(f"{title}: {len(names) - len(todo)} of {len(names)} passed", lines, accent)
+
+
+def _checks_in(lesson: Lesson) -> list[str]:
+    return list(dict.fromkeys(check.name for check in lesson.checks))
+
+
+def _lesson_with(exercise: str) -> tuple[str, list[str]]:
+    """A lesson's name and checks, when there is no file to read them from."""
+    lesson_of = registry.load(open_lesson.course()).lesson_of
+    if exercise not in lesson_of:
+        return "Checked so far", list(MEMORY.latest)
+    lesson = lesson_of[exercise]
+    return lesson, [name for name in lesson_of if lesson_of[name] == lesson]
+
+
+def _written_answers(lesson: Lesson) -> dict[str, bool]:
+    """Whether each has any text, in any copy of its cell."""
+    cells = [cell for cell in lesson.cells if cell.is_written]
+    filled = {cell.grade_id for cell in cells if not _is_blank(cell)}
+    return {cell.grade_id: cell.grade_id in filled for cell in cells}
+
+
+def _is_blank(cell: Cell) -> bool:
+    return cell.source.strip() in ("", cell.with_source("").for_students().source.strip())
+
+
+def _check_line(name: str) -> str:
+    if name not in MEMORY.latest:
+        return f"{_BLANK} `{name}` not checked yet"
+    symbol, words, _ = render.LOOKS[MEMORY.latest[name].status]
+    return f"{symbol} `{name}` {words}"
+
+
+def _written_line(name: str, is_written: bool) -> str:
+    if is_written:
+        return f"{_PEN} `{name}` written, and not checked automatically"
+    return f"{_BLANK} `{name}` blank in the saved notebook"
+
+
+def _next_step(todo: list[str], blank: list[str]) -> str:
+    if todo:
+        return f"Next: `{todo[0]}`."
+    if blank:
+        return f"Every check passes. Next: write `{blank[0]}`, save, and run this again."
+    return "Every check passes. Look back for any written answer that is still blank."
