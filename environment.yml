@@ -14,6 +14,7 @@ dependencies:
   - ipython>=8.24
   - ipywidgets>=8.1
   - jinja2>=3.1
+  - joblib>=1.4
   - jupyterlab>=4.2,<5
   - markupsafe>=2
   - matplotlib-base>=3.9

@@ -14,7 +14,7 @@ from grader.classroom.intake.take_in import Source, TakenIn, take_in
 from grader.classroom.judging import queue
 from grader.classroom.opening import open_class
 from grader.errors import UserError
-from grader.running.launch import Policy, why_no_sandbox
+from grader.running.launch import Policy, cannot_confine, why_no_sandbox
 
 if TYPE_CHECKING:
     from grader.classroom.output.publish import Published
@@ -43,6 +43,7 @@ def grade(
     with open_class(class_path, create=bool(source)) as folder:
         chosen, facts = settings.read(folder.root), records.load_facts(folder)
         lessons = sorted({folders.pick_lesson(wanted, folder.lessons) for wanted in lessons})
+        given = [f"--lesson {lesson}" for lesson in lessons]
         taken = None
         if source:
             taken = take_in(folder, facts, chosen, Source(source, lessons, roster, timezone))
@@ -64,7 +65,7 @@ def grade(
 
         from grader.classroom.output.publish import publish
 
-        command = f"grade {source.name}" if source else "grade"
+        command = " ".join(["grade", *([source.name] if source else []), *given])
         about = sorted({*lessons, *judged_lessons})
         judged = {job.notebook.sha256 for job in jobs}  # identical notebooks share a job
         count = sum(file.sha256 in judged for file in counted)
@@ -75,11 +76,7 @@ def _check_options(
     source: Path | None, class_path: Path, roster: Path | None, timezone: str, sandbox: bool
 ) -> None:
     if sandbox and (reason := why_no_sandbox()):
-        raise UserError(
-            f"Students' code cannot be confined here: {reason}. Nothing was graded.\n"
-            "Either grade on Linux 5.13 or later with Landlock (a virtual machine will do), or add "
-            "--no-sandbox, which lets their code read and change whatever you can."
-        )
+        raise cannot_confine(reason)  # each worker also proves the sandbox before its first job
     if source and class_path.resolve().is_relative_to(source.resolve()):
         raise UserError(f"The class folder cannot be inside {source}. Choose another with --class.")
     if not source and (roster or timezone):

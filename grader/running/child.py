@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,13 @@ import psutil
 
 from grader.checking.calling import DIED, TIMEOUT, Outcome
 from grader.checking.plain import to_plain
+from grader.running.clock import POLL, Clock
 from grader.running.launch import Launcher, kill_group, kill_tree
 from grader.running.limits import PROGRESS_FILE
 
 _LONGEST_REPLY = 16 * 2**20
-_POLL = 0.05  # seconds
+_LIBRARIES_MB = 300  # loaded before the notebook starts
+_STATUS_SHOWS_SLEEP = psutil.LINUX  # on Windows, psutil calls a sleeping process running
 _MOST_STEPS = 8  # one request may use this many steps' worth of time
 
 
@@ -95,21 +98,20 @@ class Child:
         return int.from_bytes(self.progress.read(4))
 
     def _watch(self) -> None:
-        watched, step, cpu, on_step, on_request = None, 0, 0.0, 0.0, 0.0
-        while not self.closed.wait(_POLL):
+        watched, step, clock, on_step, on_request = None, 0, Clock(), 0.0, 0.0
+        while not self.closed.wait(POLL):
             request = self.request
             if request is None or request is not watched:
-                watched, step, cpu, on_step, on_request = request, -1, -1.0, 0.0, 0.0
+                watched, step, clock, on_step, on_request = request, -1, Clock(), 0.0, 0.0
                 continue
-            before, (cpu, runnable, excess) = cpu, self._measure()
-            # Waiting for a core is hardly charged, so a busy machine does not cause a timeout.
-            spent = max(cpu - before if before >= 0 else 0, _POLL / 20 if runnable else _POLL)
+            usage = _usage(self.process.pid)
+            spent = clock.charge(usage.cpu, usage.runnable if _STATUS_SHOWS_SLEEP else None)
             now_at = self._step()
             step, on_step = now_at, spent + (on_step if now_at == step else 0)
             on_request += spent
             seconds = request[1]
-            if excess:
-                self.verdict = Outcome(error=DIED, message=excess)
+            if excess := self._excess(usage):
+                self.verdict = excess
             elif on_step > seconds or on_request > seconds * _MOST_STEPS:
                 message = f"Your code was stopped at the time limit of {seconds:g} seconds."
                 self.verdict = Outcome(error=TIMEOUT, message=message)
@@ -118,27 +120,45 @@ class Child:
             self._kill()
             return
 
-    def _measure(self) -> tuple[float, bool, str]:
-        """Processor time so far, whether it wants a core, and any limit that it has passed."""
-        limits, cpu, memory, runnable, tree = self.policy.limits, 0.0, 0, False, []
-        with suppress(psutil.Error):
-            root = psutil.Process(self.process.pid)
-            tree = [root, *root.children(recursive=True)]
-        for process in tree:
-            with suppress(psutil.Error), process.oneshot():
-                cpu += sum(process.cpu_times()[:2])
-                memory += process.memory_info().rss
-                runnable |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        libraries_mb = 300  # loaded before the notebook starts
-        if memory / 2**20 > limits.memory_mb + libraries_mb:
-            passed = f"{limits.memory_mb:g} MB of memory"
-        elif len(tree) > limits.processes + 2:
-            passed = f"{limits.processes:g} processes"
+    def _excess(self, usage: "_Usage") -> Outcome | None:
+        """The limit that it has passed, if any. Processes and files are ours to answer for."""
+        limits, stopped = self.policy.limits, "Your code was stopped for using more than"
+        if usage.memory / 2**20 > limits.memory_mb + _LIBRARIES_MB:
+            return Outcome(error=DIED, message=f"{stopped} {limits.memory_mb:g} MB of memory.")
+        # Unconfined, it may be on a system whose libraries start threads of their own.
+        alive = usage.processes if self.policy.private is None else usage.threads
+        if alive > limits.processes + 2:
+            message = f"{stopped} {limits.processes:g} processes and threads at once."
         elif _disk_used(self.scratch.name) / 2**20 > limits.disk_mb:
-            passed = f"{limits.disk_mb:g} MB of files"
+            message = f"{stopped} {limits.disk_mb:g} MB of files."
         else:
-            return cpu, runnable, ""
-        return cpu, runnable, f"Your code was stopped for using more than {passed}."
+            return None
+        return Outcome(error=DIED, message=message, obstacle=message)
+
+
+@dataclass
+class _Usage:
+    cpu: float = 0  # seconds so far
+    memory: int = 0  # bytes
+    processes: int = 0
+    threads: int = 0
+    runnable: bool = False
+
+
+def _usage(pid: int) -> _Usage:
+    """Of the process and its descendants."""
+    usage, tree = _Usage(), []
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        tree = [root, *root.children(recursive=True)]
+    for process in tree:
+        usage.processes += 1
+        with suppress(psutil.Error), process.oneshot():
+            usage.cpu += sum(process.cpu_times()[:2])
+            usage.memory += process.memory_info().rss
+            usage.threads += process.num_threads()
+            usage.runnable |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    return usage
 
 
 def _disk_used(folder: str) -> float:
@@ -155,12 +175,26 @@ def _disk_used(folder: str) -> float:
 
 
 def _outcome(
-    value: Any, error: str, message: str, line: str, printed: str, changed: int, library: str
+    value: Any,
+    error: str,
+    message: str,
+    line: str,
+    printed: str,
+    changed: int,
+    library: str,
+    obstacle: str,
 ) -> Outcome:
     if type(changed) is not int or not all(
-        type(text) is str for text in (error, message, line, printed, library)
+        type(text) is str for text in (error, message, line, printed, library, obstacle)
     ):
         raise TypeError("not an outcome")
     return Outcome(
-        to_plain(value), error[:80], message[:300], line[:200], printed, changed, library[:40]
+        to_plain(value),
+        error[:80],
+        message[:300],
+        line[:200],
+        printed,
+        changed,
+        library[:40],
+        obstacle[:300],
     )

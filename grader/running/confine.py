@@ -2,11 +2,9 @@
 
 import ctypes
 import errno
-import fcntl
 import os
 import resource
 import site
-import socket
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -16,10 +14,10 @@ from pathlib import Path
 import landlockpy
 import seccompy
 from landlockpy import AccessFS, Scope
-from seccompy import ArgCmp, CmpOp
 from seccompy.notify import Listener
 
 from grader import folders
+from grader.running import syscalls
 from grader.running.limits import Limits
 
 _READ = AccessFS.READ_FILE | AccessFS.EXECUTE
@@ -31,30 +29,22 @@ _SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo "
     "/etc/ld.so.cache /etc/localtime /dev/urandom /dev/zero"
 )
-# Landlock does not cover file metadata at all, nor sockets and signals on older kernels.
-_REFUSED = {
-    "network": "socket connect io_uring_setup",
-    "other processes": "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open "
-    "pidfd_send_signal ptrace process_vm_readv process_vm_writev setpriority ioprio_set "
-    "sched_setaffinity sched_setscheduler sched_setparam sched_setattr",
-    "leaving the process group or the limits": "setsid setpgid setrlimit unshare setns",
-    "file metadata": "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes "
-    "futimesat utimensat setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr "
-    "truncate openat2",
-    "shared kernel objects": "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semctl "
-    "semtimedop mq_open mq_unlink add_key keyctl request_key memfd_create memfd_secret bpf "
-    "perf_event_open userfaultfd inotify_add_watch fanotify_init fallocate",
-}
-_NEWER_METADATA_CALLS = (452, 463, 466, 469)  # fchmodat2, setxattrat, removexattrat, file_setattr
-_F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902  # each aims SIGIO at another process
-_SET_ATTRIBUTES = (0x40086602, 0x401C5820)  # the ioctls behind chattr
 
 
 def why_unavailable() -> str:
-    if not landlockpy.supported():
-        return "this Linux kernel does not have Landlock turned on"
-    if not seccompy.supported() or not seccompy.action_supported(seccompy.Action.USER_NOTIF):
-        return "this system does not allow seccomp filters"
+    try:
+        if not landlockpy.supported():
+            return "this Linux kernel does not have Landlock turned on"
+        if not seccompy.supported():
+            return "this system does not allow seccomp filters"
+        syscalls.threads_only_filter()  # seccompy knows only x86-64 and ARM64
+    except OSError as error:
+        if error.errno == errno.EPERM:
+            return (
+                "this container or service blocks the system calls of Landlock or seccomp. "
+                "Update the container's runtime, or allow landlock_* and seccomp in its profile"
+            )
+        return f"this system cannot set up the sandbox ({error})"
     return ""
 
 
@@ -76,10 +66,11 @@ class Confinement:
         self.rules = dict(
             rule for root in roots if root.exists() for rule in _readable(root.resolve(), resolved)
         )
-        self.filter = _syscall_filter()
-        _ = self.filter.program  # assembled once, here
+        self.rationed = syscalls.rationed_filter()
+        self.threads_only = syscalls.threads_only_filter()
+        _ = self.rationed.program, self.threads_only.program  # assembled once, here
 
-    def enter(self, scratch: Path) -> Listener:
+    def enter(self, scratch: Path) -> Listener | None:
         """Confine this process for good. The listener is asked before each fork or thread."""
         with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
             for path, access in self.rules.items():
@@ -90,9 +81,10 @@ class Confinement:
             _set_limits(self.limits)
             ruleset.restrict()
         _drop_capabilities()
-        listener = self.filter.load()
-        assert listener is not None
-        return listener
+        try:
+            return self.rationed.load()
+        except OSError:  # a process can have one listener, and WSL2 may hold it already
+            return self.threads_only.load()
 
 
 def _readable(path: Path, secret: set[Path]) -> Iterator[tuple[str, AccessFS]]:
@@ -126,33 +118,3 @@ def _drop_capabilities() -> None:
     version_3_for_self, nothing = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
     if ctypes.CDLL(None, use_errno=True).capset(version_3_for_self, nothing):
         raise OSError(ctypes.get_errno(), "capset failed")
-
-
-def _syscall_filter() -> seccompy.Filter:
-    rules = seccompy.Filter(seccompy.Action.ALLOW, flags=seccompy.FilterFlag.NEW_LISTENER)
-
-    def refuse(call: str | int, *conditions: ArgCmp) -> None:
-        with suppress(ValueError):  # not every architecture has every call
-            rules.errno(call, errno.EPERM, args=conditions)
-
-    def has(index: int, value: int, mask: int = 0xFFFFFFFF) -> ArgCmp:
-        return ArgCmp(index, CmpOp.MASKED_EQ, value, mask)
-
-    for call in " ".join(_REFUSED.values()).split():
-        refuse(call)
-    for number in _NEWER_METADATA_CALLS:
-        refuse(number)
-    refuse("prlimit64", ArgCmp(2, CmpOp.NE, 0))
-    for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):  # these can send to any named socket
-        refuse("socketpair", has(1, kind, 0xF))
-    for command in (fcntl.F_SETOWN, _F_SETOWN_EX, fcntl.F_SETLEASE):
-        refuse("fcntl", has(1, command))
-    for command in (_FIOSETOWN, _SIOCSPGRP, *_SET_ATTRIBUTES):
-        refuse("ioctl", has(1, command))
-    for call, flags in [("open", 1), ("openat", 2)]:  # Landlock ignores truncation before Linux 6.2
-        for mode in (os.O_RDONLY, os.O_ACCMODE):
-            refuse(call, has(flags, os.O_TRUNC | mode, os.O_TRUNC | os.O_ACCMODE))
-    for call in ("clone", "clone3", "fork", "vfork"):
-        with suppress(ValueError):
-            rules.notify(call)
-    return rules

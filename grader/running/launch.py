@@ -15,9 +15,10 @@ from typing import IO, Any
 
 import psutil
 
-from grader.errors import GraderFault
+from grader.errors import GraderFault, UserError
 from grader.running.limits import Limits
 
+_NEEDS_FORK = "it needs Linux, and processes started by fork"
 _INHERITED = ("HOME", "XDG_CACHE_HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
 _FIXED = {
     "NBGRADER_EXECUTION": "autograde",
@@ -25,6 +26,7 @@ _FIXED = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # or each thread takes 64 MB of the memory limit
     "PIP_NO_INDEX": "1",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -37,12 +39,20 @@ def default_start_method() -> str:
 
 
 def why_no_sandbox() -> str:
-    """Empty when student code can be confined here."""
+    """Empty when this system offers a sandbox. `Launcher.prove` shows whether it holds."""
     if default_start_method() != "fork":
-        return "it needs Linux, and processes started by fork"
+        return _NEEDS_FORK
     from grader.running.confine import why_unavailable
 
     return why_unavailable()
+
+
+def cannot_confine(reason: str) -> UserError:
+    return UserError(
+        f"Students' code cannot be confined here: {reason}. Nothing was graded.\n"
+        "Either grade on Linux 5.13 or later with Landlock (a virtual machine will do), or use "
+        "`grade --no-sandbox`, which lets their code read and change whatever you can."
+    )
 
 
 @dataclass(frozen=True)
@@ -84,13 +94,24 @@ class Launcher:
         self.workspace = Path(tempfile.mkdtemp(dir=workspace))
         self.log = self.workspace / "errors.txt"
         self.control: socket.socket | None = None
+        self.why_unproved: str | None = None  # None until the warm process has reported
         if policy.start_method == "fork":
             self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
                 self.warm = self._python("forking", stdin=theirs, stdout=subprocess.DEVNULL)
             self.control.send(pickle.dumps((policy.limits, policy.private)))
 
+    def prove(self) -> None:
+        """Stop unless the sandbox that the policy asks for has held in a trial."""
+        if self.policy.private is None:
+            return
+        if self.why_unproved is None:
+            self.why_unproved = self._report_of_trial()
+        if self.why_unproved:
+            raise cannot_confine(self.why_unproved)
+
     def start(self, scratch: Path, modules: Sequence[str]) -> Started:
+        self.prove()
         try:
             if self.control:
                 return self._fork(self.control, str(scratch), modules)
@@ -99,16 +120,25 @@ class Launcher:
             raise self.fault() from None
 
     def fault(self) -> GraderFault:
-        errors = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
-        return GraderFault(
-            f"A process for the notebook could not be started. {''.join(errors[-1:])}"
-        )
+        return GraderFault(f"A process for the notebook could not be started. {self._last_error()}")
 
     def close(self) -> None:
         if self.control:
             self.control.close()
             self.warm.kill()
             self.warm.wait()
+
+    def _report_of_trial(self) -> str:
+        if not self.control:
+            return _NEEDS_FORK
+        try:
+            return str(pickle.loads(self.control.recv(2**16)))
+        except (OSError, EOFError):
+            return f"the process that tries the sandbox stopped ({self._last_error() or 'killed'})"
+
+    def _last_error(self) -> str:
+        errors = self.log.read_text(encoding="utf-8", errors="replace").strip().splitlines()
+        return "".join(errors[-1:])
 
     def _fork(self, control: socket.socket, scratch: str, modules: Sequence[str]) -> Started:
         ours, theirs = socket.socketpair()

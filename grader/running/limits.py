@@ -15,7 +15,7 @@ class Limits:
     cell_seconds: float = 10  # for each top-level statement of a cell
     call_seconds: float = 5  # for each call of an answer
     memory_mb: float = 2048
-    processes: float = 32  # processes and threads started
+    processes: float = 32  # processes and threads alive at once, besides the notebook's own
     output_kb: float = 64  # printed by one cell; the rest is dropped
     disk_mb: float = 100
 

@@ -18,6 +18,7 @@ import psutil
 
 from grader.errors import UserError
 from grader.running.launch import Launcher, Policy, kill_tree
+from grader.running.quota import workers_that_fit
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -27,7 +28,8 @@ _launcher: Launcher  # in a worker
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The number of workers to use, unless the user has chosen."""
+    return workers_that_fit()
 
 
 @contextmanager
@@ -60,6 +62,7 @@ def _start_worker(policy: Policy, workspace: Path) -> None:
 
 
 def _work(function: Callable[[Any, Launcher], Any], job: Any) -> Any:
+    _launcher.prove()  # here, so that a failure stops the command and is nobody's result
     return function(job, _launcher)
 
 

@@ -4,12 +4,10 @@ On Linux it imports the libraries once and forks a child for each notebook. Else
 is spawned for each notebook, and is itself that child.
 """
 
-import errno
 import gc
 import importlib
 import os
 import pickle
-import select
 import signal
 import socket
 import sys
@@ -22,6 +20,7 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn
 
 from grader.running import student
 from grader.running.limits import Limits
+from grader.running.threads import adapt_threads
 
 if TYPE_CHECKING:
     from grader.running.confine import Confinement
@@ -73,11 +72,7 @@ def forking() -> None:
     """Fork a child for each request on the socket that is standard input, until it closes."""
     control = socket.socket(fileno=os.dup(0))
     limits, private = pickle.loads(control.recv(2**16))
-    confinement = None
-    if private is not None:
-        from grader.running.confine import Confinement
-
-        confinement = Confinement(limits, private)
+    confinement = None if private is None else _proved_confinement(control, limits, private)
     shell = student.make_shell()
     shell.transform_cell("pass")  # its first use is slow
     while True:
@@ -98,13 +93,32 @@ def forking() -> None:
             with ours:
                 listeners = socket.recv_fds(ours, 1, 1)[1]
             control.send(pickle.dumps(pid))
-            _supervise(control, listeners, limits)
+            _supervise(control, listeners, pid, limits)
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(pid, signal.SIGKILL)
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
+
+
+def _proved_confinement(
+    control: socket.socket, limits: Limits, private: Iterable[Path]
+) -> "Confinement":
+    """Tell the judge why the sandbox does not hold, if it does not, and then go no further."""
+    from grader.running.confine import Confinement
+    from grader.running.proof import why_unproved
+
+    try:
+        confinement = Confinement(limits, private)
+        reason = why_unproved(confinement)
+    except OSError as error:
+        reason = str(error)
+    control.send(pickle.dumps(reason))
+    if reason:
+        sys.exit(reason)
+    adapt_threads()
+    return confinement
 
 
 def _child(
@@ -118,8 +132,8 @@ def _child(
     try:
         os.setsid()
         with parent:
-            if confinement:
-                with confinement.enter(Path(scratch)) as listener:
+            if confinement and (listener := confinement.enter(Path(scratch))):
+                with listener:
                     socket.send_fds(parent, [b"."], [listener.fileno()])
         os.set_inheritable(channel, False)
         requests, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
@@ -129,20 +143,10 @@ def _child(
     os._exit(1)
 
 
-def _supervise(control: socket.socket, listeners: list[int], limits: Limits) -> None:
+def _supervise(control: socket.socket, listeners: list[int], pid: int, limits: Limits) -> None:
     """Ration the child's forks and threads until the judge has finished with it, or has died."""
     if listeners:
-        from seccompy.notify import Listener, RespFlag
+        from grader.running.ration import ration
 
-        started, waiting = 0, select.poll()
-        with Listener(listeners[0]) as listener:
-            waiting.register(control, select.POLLIN)
-            waiting.register(listener, select.POLLIN)
-            while waiting.poll() == [(listener.fileno(), select.POLLIN)]:
-                with suppress(OSError):  # the caller may be gone already
-                    request, started = listener.recv(), started + 1
-                    if started <= limits.processes:
-                        listener.respond(request.id, flags=RespFlag.CONTINUE)
-                    else:
-                        listener.respond(request.id, error=errno.EAGAIN)
+        ration(listeners[0], pid, limits.processes, until=control)
     control.recv(1)

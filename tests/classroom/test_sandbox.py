@@ -10,6 +10,8 @@ import psutil
 import pytest
 
 from grader import folders
+from grader.checking.calling import TIMEOUT
+from grader.running import child
 from grader.running.launch import Launcher, Policy
 from grader.running.limits import Limits
 from grader.running.session import Session
@@ -44,9 +46,9 @@ def launchers(tmp_path_factory):
         launcher.close()
 
 
-def attempt(launcher, code):
-    with closing(Session(launcher, [])) as session:
-        imports = "import os, sys, socket, subprocess, signal, resource, fcntl, time\n"
+def attempt(launcher, code, modules=()):
+    with closing(Session(launcher, modules)) as session:
+        imports = "import os, sys, socket, subprocess, signal, resource, fcntl, threading, time\n"
         return session.run(imports + code, is_test=True).outcome
 
 
@@ -74,7 +76,9 @@ SOLUTION = next((folders.SHIPPED / "solutions").glob("*/*.ipynb"))
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
         "resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
         "subprocess.run(['true'], start_new_session=True)",
-        "for _ in range(5): subprocess.run(['true'])",
+        "for _ in range(5): subprocess.Popen(['sleep', '5'])",
+        "for _ in range(5): threading.Thread(target=time.sleep, args=[5]).start()",
+        "import multiprocessing; multiprocessing.Pool(1).close()",
     ],
 )
 def test_confined_code_is_refused(launchers, targets, code):
@@ -93,14 +97,26 @@ def test_it_can_use_its_scratch_folder_and_the_libraries(launchers):
         assert session.run(f"import os, subprocess\n{code}", is_test=True).outcome[:2] == ("c", "")
 
 
-def test_it_sees_no_variable_of_the_instructors_and_no_exercise(launchers):
-    code = (
-        "import gc\n[dict(os.environ), [type(o).__name__ for o in gc.get_objects() "
-        "if type(o).__name__ == 'Exercise'], [m for m in sys.modules if m.startswith('grader.')]]"
-    )
-    environment, *found = attempt(launchers[0], code).value
-    assert "hunter2" not in str(environment) and "HOME" in environment
-    assert found == [[], []]
+def test_it_sees_no_variable_of_the_instructors(launchers):
+    confined, free = (attempt(launcher, "dict(os.environ)").value for launcher in launchers)
+    assert "hunter2" in str(free)
+    assert "hunter2" not in str(confined) and "HOME" in confined
+
+
+# Our modules are taken out of sys.modules and frozen, but they are still in memory.
+FIND_EXERCISES = """
+import gc
+gc.unfreeze()
+names = [str(o.get('__name__')) for o in gc.get_objects() if type(o) is dict and '__spec__' in o]
+[name for name in names if name.startswith(('grader.exercises', 'grader.classroom'))]
+"""
+
+
+def test_no_exercise_is_in_its_memory(tmp_path):
+    with closing(Launcher(Policy(private=()), tmp_path)) as launcher:
+        assert attempt(launcher, FIND_EXERCISES)[:2] == ([], "")
+        leaked = attempt(launcher, FIND_EXERCISES, ["grader.exercises.binary"])
+    assert "grader.exercises.binary" in leaked.value
 
 
 def test_a_private_folder_inside_a_readable_one_stays_private(tmp_path, monkeypatch):
@@ -119,7 +135,71 @@ def test_a_private_folder_inside_a_readable_one_stays_private(tmp_path, monkeypa
 
 def test_files_are_limited(launchers):
     code = "for i in range(30):\n    open(str(i), 'w').write('x' * 10**6)\ntime.sleep(1.5)"
-    assert "5 MB of files" in attempt(launchers[0], code).message
+    outcome = attempt(launchers[0], code)
+    assert "5 MB of files" in outcome.message and outcome.obstacle == outcome.message
+
+
+def test_too_many_processes_are_an_obstacle_without_the_sandbox_too(launchers):
+    code = "for _ in range(8): subprocess.Popen(['sleep', '5'])\ntime.sleep(1.5)"
+    assert "4 processes" in attempt(launchers[1], code).obstacle
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from concurrent.futures import ThreadPoolExecutor as Pool",
+        "from multiprocessing.pool import ThreadPool as Pool",
+    ],
+)
+def test_a_pool_of_threads_may_be_used_on_every_call(tmp_path, code):
+    code += (
+        "\ndef total(values):\n    with Pool(2) as pool:\n"
+        "        return sum(pool.map(abs, values))\nsum(total([-1, 2]) for _ in range(500))"
+    )
+    with closing(Launcher(Policy(private=()), tmp_path)) as launcher:
+        assert attempt(launcher, code)[:2] == (1500, "")
+
+
+def test_processes_that_have_ended_do_not_count(launchers):
+    assert not attempt(launchers[0], "for _ in range(40): subprocess.run(['true'])").error
+
+
+def test_orphans_count_towards_the_limit(launchers):
+    """Unchecked, this would leave 7 sleepers, none of them a descendant any more."""
+    code = """
+for _ in range(7):
+    if not os.fork():
+        try:
+            if not os.fork():
+                open(f'alive-{os.getpid()}', 'w')
+                time.sleep(5)
+        finally:
+            os._exit(0)
+    os.wait()
+time.sleep(0.2)
+sum(name.startswith('alive') for name in os.listdir())
+"""
+    assert attempt(launchers[0], code).value == 3
+
+
+def test_a_small_fork_bomb_is_bounded(launchers):
+    """Six doublings: 64 processes if nothing stopped them."""
+    code = """
+def bomb(first=os.getpid()):
+    for _ in range(6):
+        try:
+            os.fork()
+        except BlockingIOError:
+            pass
+    open(f'alive-{os.getpid()}', 'w')
+    time.sleep(1 if os.getpid() == first else 5)
+    if os.getpid() != first:
+        os._exit(0)
+    return sum(name.startswith('alive') for name in os.listdir())
+bomb()
+"""
+    outcome = attempt(launchers[0], code)
+    assert outcome.obstacle or 2 <= outcome.value <= 7
 
 
 def test_no_process_outlives_its_notebook(launchers):
@@ -137,7 +217,19 @@ def is_gone(pid):
         return True
 
 
-def test_waiting_for_a_core_is_not_a_timeout(tmp_path):
+@pytest.fixture(params=["Linux", "as on Windows"])
+def any_system(request, monkeypatch):
+    if request.param == "as on Windows":
+        monkeypatch.setattr(child, "_STATUS_SHOWS_SLEEP", False)
+        monkeypatch.setattr(psutil.Process, "status", lambda self: psutil.STATUS_RUNNING)
+
+
+def test_a_sleeping_call_gets_its_limit(launchers, any_system):
+    outcome = attempt(launchers[1], "time.sleep(8)")  # the limit is 2 s
+    assert outcome.error == TIMEOUT and not outcome.obstacle
+
+
+def test_waiting_for_a_core_is_not_a_timeout(tmp_path, any_system):
     """Work of 0.3 s, with a limit of 0.6 s, sharing one core with six busy processes."""
     cores = os.sched_getaffinity(0)
     with closing(Launcher(Policy(Limits(cell_seconds=0.6), ()), tmp_path)) as launcher:
