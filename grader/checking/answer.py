@@ -3,13 +3,20 @@
 import ctypes
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
-from grader.checking.calling import Outcome, OutOfTime, as_outcome, call_all, functions_used
-from grader.checking.edits import edited_function, list_edits
+from grader.checking.calling import (
+    Outcome,
+    OutOfTime,
+    as_outcome,
+    call_all,
+    functions_used,
+    names_lacking,
+)
+from grader.checking.edits import edited_function, list_edits, source_of
 
 StandIns = Mapping[str, Callable[..., Any]]
 
@@ -21,15 +28,17 @@ class Look:
     outcome: Outcome  # its value, or why there is none
     is_callable: bool
     uses: list[str]  # the student's other functions that it mentions
+    lacks: Sequence[str] = ()  # the undefined names that it mentions
 
 
 class Answer(Protocol):
-    patience: ClassVar[float]  # seconds of diagnosis after which to stop looking for a slip
-
     def look(self) -> Look: ...
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
         """One outcome an input, unless a call had to be stopped: then that one comes last."""
+
+    def source(self) -> str:
+        """Its code and that of its helpers, or "". Untrusted text: to be parsed, never run."""
 
     def edits(self) -> list[tuple[str, str]]:
         """The kind and the place of each small change that can be tried on it."""
@@ -41,16 +50,23 @@ class Answer(Protocol):
 class LocalAnswer:
     value: Any
     seconds: float = 4.0  # of processor time, for one call
-    patience: ClassVar[float] = 0.18
+
+    def source(self) -> str:
+        return source_of(self.value)
 
     def edits(self) -> list[tuple[str, str]]:
         return list_edits(self.value)
 
     def edited(self, index: int) -> "LocalAnswer":
-        return LocalAnswer(edited_function(self.value, index), seconds=0.3)
+        return LocalAnswer(edited_function(self.value, index), seconds=1)
 
     def look(self) -> Look:
-        return Look(as_outcome(self.value), callable(self.value), functions_used(self.value))
+        return Look(
+            as_outcome(self.value),
+            callable(self.value),
+            functions_used(self.value),
+            names_lacking(self.value),
+        )
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
         with _watchdog(self.seconds) as starting:

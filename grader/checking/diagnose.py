@@ -1,14 +1,19 @@
 """Turns failed trials into one message: the cause if it is known, or else what can be seen."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from grader.checking import crashes
+from grader.checking import crashes, hollow, written
+from grader.checking.advice import BY_HAND, fitted
 from grader.checking.answer import Answer, StandIns
+from grader.checking.budget import Budget
+from grader.checking.confirm import Confirmed, confirm_slip
 from grader.checking.example import draw
-from grader.checking.matching import find_match, is_undefined
-from grader.checking.repair import find_slip
+from grader.checking.kinds import kinds_of
+from grader.checking.layers import Peeled, peel
+from grader.checking.locate import locate
+from grader.checking.matching import Match, find_match, is_undefined
 from grader.checking.result import Result, Status
 from grader.checking.shrink import shrink
 from grader.checking.suite import BOOLEANS, BYTES, LISTS, Attempt, Suite, Trial
@@ -35,12 +40,10 @@ _FORM_FINDINGS = {
         "or convert with `.astype(int)` first.",
     ),
 }
-# Findings that say what went wrong but not why, whose nudges are only guesses.
-_SYMPTOMS = (
-    "", "returned a constant", "returned nan or inf", "returned the wrong kind of value",
-    "divided by zero", "indexed past the end", "combined arrays of different shapes",
-)  # fmt: skip
-_MORE = "Check again once that is fixed: on some special inputs it behaves differently."
+_MORE = "Check again once that is fixed: there is more to put right on some inputs."
+_LISTS_TOO = "It also goes wrong on plain lists. `np.asarray` turns a list into an array."
+_TINY_TOO = "It is also off by a tiny amount, as happens with an epsilon or with rounding."
+_WORK = 3200  # for trying changes to one answer, in the units of `budget`
 
 
 def diagnose(
@@ -50,81 +53,161 @@ def diagnose(
     stand_ins: StandIns,
     others: Sequence[Exercise],
 ) -> Result:
-    def run(trials: list[Trial]) -> list[Attempt]:
-        return Suite(trials).run(answer, stand_ins)
-
-    deadline = time.perf_counter() + answer.patience
-    arrays = [attempt for attempt in attempts if not attempt[0].form]
-    wrong = [attempt for attempt in arrays if _has_wrong_value(attempt)]
-    finding = _no_real_result(arrays) if wrong else None
-    match = find_match(exercise, arrays, others) if wrong and not finding else None
-    failed = wrong or [attempt for attempt in attempts if not attempt[0].accepts(attempt[1])]
-    crashed = [(t, o) for t, o in failed if o.error and not is_undefined(o)]
-    if not match and len(crashed) > len(failed) / 2:  # a lucky tiny input must not hide a crash
-        failed = crashed
-    first = next(
-        (a for a in sorted(failed, key=_clearest) if not match or match.explains(a)), failed[0]
-    )
-
-    def still_shows(attempt: Attempt) -> bool:
-        trial, outcome = attempt
-        alike = (outcome.error, is_undefined(outcome)) == (first[1].error, is_undefined(first[1]))
-        fails = _has_wrong_value(attempt) if wrong else not trial.accepts(outcome)
-        return alike and fails and (not match or match.explains(attempt))
-
-    trial, outcome = example = shrink(first, run, still_shows)
-    notes = []
-    if match:
-        finding = match.mistake
-        notes += [] if match.is_whole_story else [_MORE]
-    elif not wrong:
-        finding = _right_on_arrays(example)
-    elif not finding:
-        finding = describe_symptoms(exercise, arrays, wrong, example, run)
-        if slip := find_slip(answer, stand_ins, trial, [trial for trial, _ in arrays], deadline):
-            nudge = slip.nudge if finding.name in _SYMPTOMS else finding.nudge
-            finding = replace(finding, says=f"{finding.says} {slip.says}", nudge=nudge)
-    if outcome.error and crashes.report(outcome) not in finding.says:
-        notes.insert(0, crashes.report(outcome))
-    status = Status.ERROR if outcome.error else Status.WRONG
-    tables = draw(trial, outcome)
+    inquiry = _Inquiry(exercise, attempts, answer, others, Budget(stand_ins, _WORK))
+    finding, (trial, outcome) = inquiry.finding(), inquiry.example
+    notes = [crashes.report(outcome)] if outcome.error and not finding.quotes_error else []
     return Result(
         exercise.name,
-        status,
+        Status.ERROR if outcome.error else Status.WRONG,
         finding.says,
-        finding.nudge,
+        finding.nudge or BY_HAND,
         finding.name,
-        tables,
+        draw(trial, outcome),
         outcome.printed,
-        notes,
+        notes + inquiry.further_faults(),
     )
+
+
+@dataclass
+class _Inquiry:
+    """The evidence on one wrong answer. Each piece is gathered once, when first needed."""
+
+    exercise: Exercise
+    attempts: Sequence[Attempt]
+    answer: Answer
+    others: Sequence[Exercise]
+    budget: Budget
+
+    @cached_property
+    def code(self) -> written.Written:
+        return written.read(self.answer.source())
+
+    @cached_property
+    def arrays(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if not attempt[0].form]
+
+    @cached_property
+    def wrong(self) -> list[Attempt]:
+        return [attempt for attempt in self.arrays if _has_wrong_value(attempt)]
+
+    @cached_property
+    def hollow(self) -> Finding | None:
+        return hollow.finding(self.exercise, self.arrays, self.code) if self.wrong else None
+
+    @cached_property
+    def match(self) -> Match | None:
+        return self.find_match(self.arrays) if self.wrong and not self.hollow else None
+
+    @cached_property
+    def slip(self) -> Confirmed | None:
+        if not self.wrong:
+            return None
+        is_matched = self.match is not None
+        return confirm_slip(self.answer, self.arrays, is_matched, self.budget, self.find_match)
+
+    @cached_property
+    def peeled(self) -> Peeled | None:
+        is_explained = not self.wrong or self.hollow or self.match or self.slip
+        return None if is_explained else peel(self.arrays, self.find_match)
+
+    @cached_property
+    def example(self) -> Attempt:
+        """The clearest failing input that shows what the message says, made smaller."""
+        match, slip = self.match, self.slip
+        failed = self.wrong or [(t, o) for t, o in self.attempts if not t.accepts(o)]
+        crashed = [(t, o) for t, o in failed if o.error and not is_undefined(o)]
+        if not match and len(crashed) > len(failed) / 2:  # a lucky input must not hide a crash
+            failed = crashed
+        if self.peeled:  # the presentation shows best on an input that has a result
+            failed = [(t, o) for t, o in self.wrong if not o.error] or failed
+        failed = [a for a in failed if not slip or a[0] in slip.shown_by] or failed
+        ranked = sorted(failed, key=_clearest)
+        first = next((a for a in ranked if not match or match.explains(a)), ranked[0])
+
+        def still_shows(attempt: Attempt) -> bool:
+            trial, outcome = attempt
+            fails = _has_wrong_value(attempt) if self.wrong else not trial.accepts(outcome)
+            alike = _manner(attempt) == _manner(first)
+            return alike and fails and (not match or match.explains(attempt))
+
+        return shrink(first, self.run, still_shows)
+
+    def run(self, trials: list[Trial]) -> list[Attempt]:
+        return Suite(trials).run(self.answer, self.budget.stand_ins)
+
+    def find_match(self, attempts: Sequence[Attempt], closest: float = 1e-12) -> Match | None:
+        return find_match(self.exercise, attempts, self.others, closest)
+
+    def finding(self) -> Finding:
+        if not self.wrong:
+            return _right_on_arrays(self.example)
+        if self.slip:
+            return self.after_its_effect(self.slip.finding)
+        if self.peeled:
+            return self.peeled.finding
+        found = self.hollow or (self.match.mistake if self.match else self.symptoms())
+        found = replace(found, nudge=fitted(found.nudge, self.code))
+        is_explained = self.match and found.nudge
+        return found if is_explained or self.code.reads_no_argument else self.located(found)
+
+    def symptoms(self) -> Finding:
+        return describe_symptoms(self.arrays, self.wrong, self.example, self.run, self.code)
+
+    def after_its_effect(self, cause: Finding) -> Finding:
+        """What the slip does comes first, if that is known and is not the same thing again."""
+        listed = self.match and self.match.mistake in self.exercise.mistakes
+        effect = self.match.mistake if self.match and listed else self.hollow
+        if effect is None or (effect.name == cause.name and self.example[1].error):
+            return cause
+        return replace(cause, says=f"{effect.says} {cause.says}")
+
+    def located(self, finding: Finding) -> Finding:
+        trials = [trial for trial, _ in self.arrays]
+        place = locate(self.answer, self.example[0], trials, self.budget)
+        if place is None:
+            return finding
+        nudge = (finding.names_cause and finding.nudge) or place.nudge
+        return replace(finding, says=f"{finding.says} {place.says}", nudge=nudge)
+
+    def further_faults(self) -> list[str]:
+        outer = self.slip or self.peeled
+        if outer and outer.second:
+            return [f"With that put right, there is a second thing. {outer.second.says}"]
+        if not self.slip and self.is_also_slightly_off():
+            return [_TINY_TOO]
+        known = self.slip or self.match
+        if known and not known.is_whole_story:
+            return [_MORE]
+        return [_LISTS_TOO] if self.wrong and not self.slip and self.fails_on_lists() else []
+
+    def is_also_slightly_off(self) -> bool:
+        """Some results fit the matched mistake only roughly."""
+        if (match := self.match) is None or match.is_whole_story:
+            return False
+        exact = replace(match, tolerance=max(self.exercise.tolerance, 1e-12))
+        small = (attempt for attempt in self.arrays if attempt[0].size < 600)
+        return any(not exact.explains(attempt) and match.explains(attempt) for attempt in small)
+
+    def fails_on_lists(self) -> bool:
+        """The answer is right on ordinary arrays, but not on the same values as lists."""
+        if not all(kinds_of(trial) for trial, _ in self.wrong):
+            return False
+        as_lists = (a for a in self.attempts if a[0].form == LISTS and not kinds_of(a[0]))
+        return any(map(_has_wrong_value, as_lists))
 
 
 def _has_wrong_value(attempt: Attempt) -> bool:
     return bool(attempt[1].error) or not attempt[0].is_right(attempt[1].value)
 
 
+def _manner(attempt: Attempt) -> tuple[str, bool, bool]:
+    outcome = attempt[1]
+    return outcome.error, is_undefined(outcome), outcome.value is None
+
+
 def _clearest(attempt: Attempt) -> tuple:
     trial, outcome = attempt
-    return trial.size > 60, is_undefined(outcome), len(trial.traits), trial.size
-
-
-def _no_real_result(attempts: Sequence[Attempt]) -> Finding | None:
-    """The function returns nothing, or the same thing whatever it is given."""
-    outcomes = [outcome for _, outcome in attempts if not outcome.error]
-    if len(outcomes) <= len(attempts) / 2 or any(o.value != outcomes[0].value for o in outcomes):
-        return None
-    if outcomes[0].value is None and any(outcome.printed for outcome in outcomes):
-        return Finding(
-            "printed but did not return",
-            "Your function prints, but returns nothing.",
-            "`print` shows a value to you. `return` hands it to the caller.",
-        )
-    if outcomes[0].value is None:
-        return Finding(
-            "returned nothing", "Your function returns nothing.", "End it with a `return` line."
-        )
-    return None
+    return trial.size > 60, is_undefined(outcome), len(kinds_of(trial)), trial.size
 
 
 def _right_on_arrays(example: Attempt) -> Finding:
@@ -135,6 +218,5 @@ def _right_on_arrays(example: Attempt) -> Finding:
         "changed its input",
         f"Your function returns the right value, but changes the caller's "
         f"`{trial.exercise.parameters[outcome.changed]}` on the way.",
-        "`.sort()`, `/=` and `x[...] = ...` all work in place, and `np.asarray` does not copy. "
-        "Make a new array.",
+        "Work on a copy. `np.array(x)` makes one, whereas `np.asarray(x)` and `y = x` do not.",
     )

@@ -14,8 +14,11 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
+
+from grader.checking.calling import functions_used
+from grader.checking.repairs import Repair, repairs_of
 
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult], ast.Sub: [ast.Add], ast.Mult: [ast.Add, ast.Div],
@@ -34,6 +37,7 @@ KINDS = (
     "variable", "indexing", "options", "value",
 )  # fmt: skip
 _MOST = 600
+LONGEST_SOURCE = 20_000  # characters
 Change = tuple[str, Any]  # a kind, and the node to put in place
 
 
@@ -71,6 +75,24 @@ class Edit:
             setattr(self.parent, self.field, old)
 
 
+def source_of(function: Any) -> str:
+    """The source of `function`, then of the student's own functions that it uses; or ""."""
+    if not (own := _own_source(function)):
+        return ""
+    helpers = [function.__globals__[name] for name in sorted(functions_used(function))]
+    source = "\n".join([own, *(_own_source(other) for other in helpers if other is not function)])
+    return source if len(source) <= LONGEST_SOURCE else ""
+
+
+def _own_source(function: Any) -> str:
+    if not isinstance(function, FunctionType):
+        return ""
+    try:
+        return textwrap.dedent(inspect.getsource(function))
+    except Exception:  # `inspect` reads whatever text now has the function's file name
+        return ""
+
+
 def edits_of(source: str) -> list[Edit]:
     tree = ast.parse(source)
     nodes = list(ast.walk(tree))
@@ -87,18 +109,16 @@ def edits_of(source: str) -> list[Edit]:
 
 
 @lru_cache(maxsize=4)
-def _edits_of_function(function: FunctionType) -> list[Edit]:
-    if function.__closure__:
+def _edits_of_function(function: FunctionType) -> list[Repair | Edit]:
+    """The repairs of recognised slips, then every small change."""
+    source = _own_source(function)
+    if function.__closure__ or not source.startswith("def ") or len(source) > 5000:
         return []
     try:
-        source = textwrap.dedent(inspect.getsource(function))
         loops = re.search(r"(?m)^\s*while\b", source)  # once changed, it might never end
-        return (
-            edits_of(source)[:_MOST]
-            if source.startswith("def ") and len(source) < 5000 and not loops
-            else []
-        )
-    except (OSError, SyntaxError, RecursionError):
+        edits: list[Repair | Edit] = [*repairs_of(source), *([] if loops else edits_of(source))]
+        return edits[:_MOST]
+    except (SyntaxError, RecursionError):
         return []
 
 
@@ -113,10 +133,15 @@ def edited_function(function: Any, index: int) -> Callable[..., Any]:
     try:
         with warnings.catch_warnings(action="ignore"):
             edit = _edits_of_function(function)[index]
-            exec(edit.apply(lambda t: compile(t, "<edited>", "exec")), function.__globals__, made)
+            code = edit.repaired() if isinstance(edit, Repair) else edit.apply(_compiled)
+            exec(code, function.__globals__, made)
     except Exception:
         return function
     return made.popitem()[1]
+
+
+def _compiled(tree: ast.Module) -> CodeType:
+    return compile(tree, "<edited>", "exec")
 
 
 @lru_cache(maxsize=_MOST)

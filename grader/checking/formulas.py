@@ -35,7 +35,7 @@ def formula_mistakes(exercise: Exercise, attempts: Sequence[Attempt]) -> list[Mi
     if theirs is None or (right is not None and np.array_equal(theirs, right)):
         return []
     top, bottom = theirs
-    text = _write(top) if _write(bottom) == "1" else f"{_write(top, True)} / {_write(bottom, True)}"
+    text = _write(top) if _is_one(bottom) else f"{_write(top, True)} / {_write(bottom, True)}"
     faulty = on_counts(lambda *c: divide(top @ (*c, 1), bottom @ (*c, 1)))
     says = f"The value that your function returns is {text}."
     return [Mistake(f"computed {text}", says, _nudge(theirs, right), faulty)]
@@ -55,6 +55,10 @@ def _fit(counts: np.ndarray, values: np.ndarray) -> Formula | None:
     return _SUMS[tops[fits][best]], _SUMS[bottoms[fits][best]]
 
 
+def _is_one(weights: np.ndarray) -> bool:
+    return not weights[:-1].any()
+
+
 def _write(weights: np.ndarray, bracket: bool = False) -> str:
     terms = sorted(
         ((w, t) for w, t in zip(weights, _TERMS, strict=True) if w), key=lambda p: p[0] < 0
@@ -68,7 +72,7 @@ def _nudge(theirs: Formula, right: Formula | None) -> str:
     slip = "If that is not what you meant to write, check the condition behind each count."
     if right is None:
         return f"Compare it with the definition above. {slip}"
-    if _write(right[1]) == "1":
+    if _is_one(right[1]):
         return "For the cases that you want, what is the truth, and what is the prediction?"
     if np.array_equal(theirs[0], right[0]):
         return f"The numerator is right. Which cases belong in the denominator? {slip}"

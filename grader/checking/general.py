@@ -44,7 +44,7 @@ _CHANGED_VALUES: list[tuple[str, str, str, Callable[[np.ndarray], Any]]] = [
     ("reversed the order", "returns the right table with both rows and columns reversed",
      "Read again which comes first.", np.flip),
     ("wrapped the result", "returns the right value inside an extra list or array",
-     "Look for spare brackets, `keepdims` or a trailing comma.", lambda v: v[None]),
+     "Return the value itself, with nothing round it.", lambda v: v[None]),
     ("flattened the result", "returns the right numbers as one flat sequence",
      "Read again what shape to return.", np.ravel),
     ("left off the first value", "returns the right values except the first, which is missing",
@@ -95,7 +95,7 @@ def changed_values(exercise: Exercise, attempts: Sequence[Attempt]) -> Iterator[
     yield altered(
         "was off by a constant",
         f"is always {abs(got - right):.4g} too {'high' if got > right else 'low'}",
-        "Look at the value that you start from, and at anything you add at the end.",
+        "Look for a number that is added or taken away. Check the value that you start from.",
         lambda v: v + got - right,
     )
 
@@ -148,13 +148,13 @@ def changed_inputs(exercise: Exercise) -> Iterator[Mistake]:
     yield Mistake(
         "divided by the number of cases",
         "Your function returns the value asked for divided by the number of cases.",
-        "Look for a mean where you want a sum, or one division too many.",
+        "Should this be a total, or a share of the cases?",
         lambda *a: np.asarray(reference(*a)) / len(a[0]),
     )
     yield Mistake(
         "left out a division",
         "Your function returns the value asked for multiplied by the number of cases.",
-        "Look for a sum where you want a mean.",
+        "Should this be a total, or a share of the cases?",
         lambda *a: np.asarray(reference(*a)) * len(a[0]),
     )
 

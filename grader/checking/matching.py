@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from grader.checking import general
 from grader.checking.calling import Outcome
 from grader.checking.formulas import formula_mistakes
+from grader.checking.kinds import kinds_of
 from grader.checking.plain import leaves, same
 from grader.checking.shrink import rows_of
 from grader.checking.suite import Attempt, evaluate
 from grader.exercises import Exercise, Mistake
 
 FEWEST_INPUTS = 6  # on fewer than this, two different causes agree too easily
+TYPICAL_ROWS = 10  # shorter inputs are mostly edge cases, such as an empty box
 ROUGHLY = 1e-4  # sees through an epsilon or rounding on top of another mistake
 
 
@@ -39,16 +41,26 @@ def is_undefined(outcome: Outcome) -> bool:
     )
 
 
+def is_constant(attempts: Sequence[Attempt]) -> bool:
+    return all(not o.error and o.value == attempts[0][1].value for _, o in attempts)
+
+
 def find_match(
-    exercise: Exercise, attempts: Sequence[Attempt], others: Sequence[Exercise]
+    exercise: Exercise,
+    attempts: Sequence[Attempt],
+    others: Sequence[Exercise],
+    closest: float = 1e-12,  # the least tolerance, for values that have been rounded
 ) -> Match | None:
     """Try all inputs first, then fewer: a second slip on special inputs must not hide the first."""
     defined = [(t, o) for t, o in attempts if not o.error and not is_undefined(o)]
-    ordinary = [(t, o) for t, o in defined if not t.traits and rows_of(t) != 1]
-    tight = max(exercise.tolerance, 1e-12)
+    ordinary = [(t, o) for t, o in defined if not kinds_of(t) and rows_of(t) != 1]
+    typical = [(t, o) for t, o in ordinary if rows_of(t) >= TYPICAL_ROWS]
+    tight = max(exercise.tolerance, closest)
+    rough = max(tight, ROUGHLY)
     tried = []
     for scope, tolerance in [
-        (attempts, tight), (defined, tight), (ordinary, tight), (ordinary, ROUGHLY)
+        (attempts, tight), (defined, tight), (ordinary, tight), (defined, rough), (ordinary, rough),
+        (typical, rough),
     ]:  # fmt: skip
         wrong = [
             (trial, outcome)
@@ -62,7 +74,7 @@ def find_match(
         if not wrong or not enough or (len(scope), tolerance) in tried:
             continue
         tried.append((len(scope), tolerance))
-        if not values and len(wrong) > len(scope) / 2:
+        if is_constant(scope) or (not values and len(wrong) > len(scope) / 2):
             continue
         # Most candidates fail on the first wrong input, so those go first, smallest first.
         ordered = sorted(scope, key=lambda a: (a[0].size > 600, a[0].accepts(a[1]), a[0].size))

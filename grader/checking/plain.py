@@ -1,8 +1,10 @@
 """Answers as plain data, and the one comparison that every judge uses."""
 
+import copy
+import io
 import math
 import numbers
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MappingView
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,8 @@ def _convert(value: Any, room: list[int], depth: int) -> Any:
         return float(value)
     if isinstance(value, list | tuple | range):
         return [_convert(item, room, depth + 1) for item in value]
+    if isinstance(value, MappingView | Iterator) and not isinstance(value, io.IOBase):
+        return [_convert(item, room, depth + 1) for item in _unspent(value)]
     if isinstance(value, Mapping):
         return {str(key): _convert(item, room, depth + 1) for key, item in value.items()}
     if hasattr(type(value), "__array__") and not isinstance(value, np.generic):
@@ -49,6 +53,14 @@ def _convert(value: Any, room: list[int], depth: int) -> Any:
             return array.astype(float).tolist() if array.itemsize > 8 else array.tolist()
         return _convert(array.tolist(), room, depth + 1)
     return {OBJECT: "function" if callable(value) else type(value).__name__}
+
+
+def _unspent(items: Any) -> Any:
+    """Reading a `zip` or a `map` uses it up, so read a copy. A generator cannot be copied."""
+    try:
+        return copy.deepcopy(items) if isinstance(items, Iterator) else items
+    except (TypeError, copy.Error):
+        return items
 
 
 def is_number(value: Any) -> bool:

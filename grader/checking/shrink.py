@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from grader.checking.kinds import kinds_of
 from grader.checking.suite import Attempt, Trial, make_trial
 from grader.exercises import Case
 from grader.exercises.model import PER_CASE
@@ -19,7 +20,7 @@ def shrink(
 ) -> Attempt:
     for _ in range(20):
         # A smaller input that is special in a new way could fail for a new reason.
-        candidates = [t for t in _smaller(attempt[0]) if t.traits <= attempt[0].traits]
+        candidates = [t for t in _smaller(attempt[0]) if kinds_of(t) <= kinds_of(attempt[0])]
         smaller = next(filter(still_shows, run(candidates)), None) if candidates else None
         if smaller is None:
             break

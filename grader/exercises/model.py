@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,8 @@ class Finding:
     name: str  # completes "31% ..." in the class report: "swapped FP and FN"
     says: str  # what the student's code does
     nudge: str  # where to look, without the answer
+    names_cause: bool = field(default=True, kw_only=True)  # if not, the nudge is only a guess
+    quotes_error: bool = field(default=False, kw_only=True)  # `says` has Python's own message
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Mistake(Finding):
 
 @dataclass(frozen=True)
 class Trait:
-    """A special kind of input, such as tied scores, that an otherwise right answer can miss."""
+    """A kind of input, such as tied scores, that an otherwise right answer can miss."""
 
     when: str  # completes "Your function is right except when ..."
     nudge: str
@@ -59,6 +61,7 @@ class Exercise:
     cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...] | Case]]
     hints: Sequence[str]
     mistakes: Sequence[Mistake] = ()
+    # Special inputs that the text states. An answer that misses only these is nearly right.
     traits: Sequence[Trait] = ()
     binary: bool = False  # y_true and y_pred hold only 0 and 1
     # Which inputs the text allows. A failing input is only shrunk to ones that pass this test.
@@ -69,6 +72,7 @@ class Exercise:
     tolerance: float = 5e-13
     allows_sklearn: bool = False
     parts: Sequence[str] = ()  # what to call each item of a result such as (fpr, tpr)
+    clues: Sequence[Trait] = ()  # kinds of ordinary input: they sharpen a message, and earn nothing
 
     @cached_property
     def parameters(self) -> list[str]:

@@ -33,11 +33,7 @@ def number(
 
     def judge(value: Any) -> Finding | None:
         if not isinstance(value, int | float):
-            return Finding(
-                "gave no number",
-                "That is not a single number.",
-                "Write it without quotes, with a point for decimals: `0.25` or `1 / 4`.",
-            )
+            return _not_a_number(value)
         if near(value, right):
             return None
         for tempting, reason in wrong.items():
@@ -55,3 +51,21 @@ def number(
 
     as_data = {"right": right, "within": within, "wrong": list(wrong.items())}
     return Question(name, judge, hints, list(wrong), as_data)
+
+
+def _not_a_number(value: Any) -> Finding:
+    if isinstance(value, list) and len(value) > 1 and all(type(part) is int for part in value):
+        return Finding(
+            "put a comma in a number",
+            f"Python reads your answer as {len(value)} numbers, because a comma separates values.",
+            "Write one number with no commas, such as `12500` or `0.25`.",
+        )
+    if isinstance(value, str):
+        return Finding(
+            "gave no number",
+            "That is text, not a single number.",
+            "Write it with no quotes, commas or units, such as `12500`, `0.25` or `1 / 4`.",
+        )
+    return Finding(
+        "gave no number", "That is not a single number.", "Give one, such as `0.25` or `1 / 4`."
+    )

@@ -5,6 +5,7 @@ import ast
 import numpy as np
 import pytest
 
+from grader.checking import general
 from grader.checking.answer import LocalAnswer
 from grader.checking.calling import trusted
 from grader.checking.edits import edits_of
@@ -30,11 +31,53 @@ def test_stub_is_not_attempted_and_has_hints(lesson, name):
 
 @pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
 def test_each_known_mistake_gets_its_own_message(lesson, name):
-    mistakes = REGISTRY[name].mistakes
+    mistakes, trials = REGISTRY[name].mistakes, suite_for(REGISTRY[name]).trials
     assert len({mistake.says for mistake in mistakes}) == len(mistakes)
     for mistake in mistakes:
         result = verdict(name, trusted(mistake.faulty))
-        assert (result.mistake, result.says) == (mistake.name, mistake.says)
+        values = {repr(evaluate(mistake.faulty, t.args).value) for t in trials}
+        if len(values) == 1:
+            assert result.mistake == "returned a constant"
+        else:
+            assert (result.mistake, result.says) == (mistake.name, mistake.says)
+
+
+def _ordinary(exercise, seed):
+    return [t for t in suite_for(exercise, seed).trials if not t.form and not t.traits]
+
+
+@pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
+def test_there_are_enough_ordinary_cases_for_partial_credit(lesson, name):
+    exercise = REGISTRY[name]
+    assert len(_ordinary(exercise, 0)) >= 6
+    assert min(len(_ordinary(exercise, seed)) for seed in range(1, 16)) >= 3
+
+
+@pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
+def test_no_plainly_wrong_formula_is_right_on_every_ordinary_case(lesson, name):
+    exercise = REGISTRY[name]
+    ordinary, trials = _ordinary(exercise, 0), suite_for(exercise).trials
+
+    def is_right(function, on):
+        outcomes = ((trial, evaluate(function, trial.args)) for trial in on)
+        return all(
+            not outcome.error and trial.is_right(outcome.value) for trial, outcome in outcomes
+        )
+
+    assert not is_right(lambda *args: ordinary[0].expected, ordinary)
+    merits = [m for m in exercise.mistakes if m.name.startswith(("maximised", "computed"))]
+    assert not any(is_right(mistake.faulty, ordinary) for mistake in merits)
+    others = general.other_metrics(exercise, REGISTRY.functions())
+    for mistake in [
+        *others,
+        *general.changed_inputs(exercise),
+        *general.changed_values(exercise, []),
+    ]:
+        if mistake.name in ("dropped the sign", "clipped at zero") and exercise.parameters[1:2] == [
+            "scores"
+        ]:
+            continue  # only a special input, with negative scores, has a negative threshold
+        assert not is_right(mistake.faulty, ordinary) or is_right(mistake.faulty, trials), mistake
 
 
 @pytest.mark.parametrize(("lesson", "name"), QUESTIONS)

@@ -71,6 +71,8 @@ MOST_CONFUSED_PAIR = Exercise(
         Trait(
             "mistakes tie for the largest count", _READING_ORDER, lambda m: len(_tied_boxes(m)) > 1
         ),
+    ],
+    clues=[
         Trait(
             "a box on the diagonal holds the same count as the commonest mistake",
             "The diagonal holds right predictions. Keep it out of every step of the search.",

@@ -126,8 +126,8 @@ def _are_positions(classes: set[Any]) -> bool:
     return classes == set(range(len(classes)))
 
 
+_LABELS_GIVEN = _trait("`labels` is given", _KEEP_ORDER, lambda t, p, labels: labels)
 _TRAITS = [
-    _trait("`labels` is given", _KEEP_ORDER, lambda t, p, labels: labels),
     _trait(
         "`labels` is not in sorted order",
         f"{_KEEP_ORDER} `np.searchsorted` works only on sorted values.",
@@ -299,6 +299,7 @@ CONFUSION_MATRIX = Exercise(
     _reference,
     _cases,
     traits=_TRAITS,
+    clues=[_LABELS_GIVEN],
     mistakes=_MISTAKES,
     hints=[
         "First settle the classes. If `labels is None`, collect them from both inputs and sort "

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.exercises import Exercise, Mistake
+from grader.exercises import Exercise, Mistake, Trait
 from grader.exercises.binary import divide, zero_over_zero
 from grader.exercises.lesson_05_imbalance.common import BRACKETS, PLAIN_ACCURACY, metric_cases
 from reference_impl import binary_counts
@@ -49,7 +49,12 @@ COHEN_KAPPA = Exercise(
         zero_over_zero(
             "the labels and predictions are all one and the same class",
             lambda tp, fp, fn, tn: fp + fn + min(tp, tn),
-        )
+        ),
+        Trait(
+            "the labels or the predictions hold only one class",
+            "The docstring says what the result is then.",
+            lambda y_true, y_pred: y_true.min() == y_true.max() or y_pred.min() == y_pred.max(),
+        ),
     ],
     hints=[
         "You need three shares of all the cases: predicted rightly, really positive, and "

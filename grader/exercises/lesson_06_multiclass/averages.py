@@ -8,7 +8,7 @@ from grader.exercises import Mistake
 from grader.exercises.binary import divide
 from grader.exercises.lesson_06_multiclass.labels import on_classes
 
-WHICH_ARRAY = "`per_class_scores` returns three arrays. Which one do you need?"
+WHICH_ARRAY = "`per_class_scores` returns three arrays: which one do you need?"
 F1_FIRST = "Work out each class's F1 first, and average afterwards."
 ONE_NUMBER = "One step is left: the exercise asks for a single number."
 

@@ -14,7 +14,7 @@ from .search import (
     either_way,
     search_cases,
     search_slips,
-    winner_traits,
+    winner_clues,
 )
 
 _BEST_F1 = Search(lambda counts: counts.f1)
@@ -27,7 +27,9 @@ def _f1_is_valid(y_true: np.ndarray, scores: np.ndarray) -> bool:
 def _f1_cases(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     yield from (case for case in search_cases(rng) if _f1_is_valid(*case))
     # Labels from the highest score down. These have no trait, whatever the seed.
-    for ranked in ["1100", "10110", "110100", "1110010", "10101100", "110110100"]:
+    # The last three tell F1 from accuracy, and from the sum or product of precision and recall.
+    rankings = ["1100", "10110", "110100", "1110010", "10101100", "110110100"]
+    for ranked in [*rankings, "1101", "100101", "1101001"]:
         order = rng.permutation(len(ranked))
         scores = np.sort(rng.choice(np.arange(1, 1000), len(ranked), replace=False))[::-1] / 1000
         yield np.array(list(ranked), dtype=int)[order], scores[order]
@@ -74,8 +76,8 @@ BEST_F1_THRESHOLD = Exercise(
             lambda y_true, scores: scores[y_true == 1].max() < scores.max(),
         ),
         *SCORE_TRAITS,
-        *winner_traits(_BEST_F1),
     ],
+    clues=winner_clues(_BEST_F1),
     hints=[
         "`np.unique(scores)` gives the candidates, and `counts_at_thresholds` their counts.",
         "Work out F1 for each row. `np.argmax` gives the position of the largest.",

@@ -14,7 +14,7 @@ from .search import (
     either_way,
     search_cases,
     search_slips,
-    winner_traits,
+    winner_clues,
 )
 
 
@@ -61,11 +61,13 @@ CHEAPEST_THRESHOLD = Exercise(
     traits=[
         Trait("flagging nobody is cheapest", _NOBODY, lambda *args: np.isinf(_CHEAPEST(*args))),
         *SCORE_TRAITS,
-        winner_traits(_CHEAPEST)[0],
-        Trait("the costs are not whole numbers", "Look for `int`, or an array of integers.",
-              lambda y, s, cost_fp, cost_fn: cost_fp % 1 or cost_fn % 1),
         Trait("the costs are very large", "Can every real cost beat the value that you start from?",
               lambda y, s, cost_fp, cost_fn: cost_fp > 1e6),
+    ],
+    clues=[
+        winner_clues(_CHEAPEST)[0],
+        Trait("the costs are not whole numbers", "Where could a cost lose its fraction?",
+              lambda y, s, cost_fp, cost_fn: cost_fp % 1 or cost_fn % 1),
     ],
     hints=[
         "This is the search from `best_f1_threshold`, with one more candidate and another measure.",

@@ -155,6 +155,8 @@ COUNTS_AT_THRESHOLDS = Exercise(
         Trait(_ON_A_SCORE, _AT_THRESHOLD, lambda y, s, cuts: np.isin(cuts, s).any()),
         Trait(_OUT_OF_RANGE, _ANY_SCALE, lambda y, s, cuts: _out_of_range(s, cuts)),
         TIES,
+    ],
+    clues=[
         Trait("only one class is present", "All four counts are needed, even those that are 0.",
               lambda y, s, cuts: y.min() == y.max()),
         Trait("a threshold is given twice", _KEEP_ORDER,

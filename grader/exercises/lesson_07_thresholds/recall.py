@@ -90,6 +90,8 @@ THRESHOLD_FOR_RECALL = Exercise(
     traits=[
         *SCORE_TRAITS,
         Trait("a recall can equal the target exactly", _AT_LEAST, _is_met_exactly),
+    ],
+    clues=[
         Trait("the answer is the lowest score", "Where does your loop or slice stop?",
               lambda y, s, target: _FOR_RECALL(y, s, target) == s.min()),
     ],

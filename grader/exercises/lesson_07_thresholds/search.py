@@ -107,7 +107,7 @@ def search_slips(right: Search, best: str) -> list[Mistake]:
     ]  # fmt: skip
 
 
-def winner_traits(right: Search) -> list[Trait]:
+def winner_clues(right: Search) -> list[Trait]:
     return [
         Trait(
             f"the answer is the {end} score",

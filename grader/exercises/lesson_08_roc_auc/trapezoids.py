@@ -46,6 +46,8 @@ TRAPEZOID_AREA = Exercise(
             "A vertical step is a strip of width 0. Keep both its points, in the order given.",
             lambda x, y: (np.diff(x) == 0).any(),
         ),
+    ],
+    clues=[
         Trait(
             "some x values are negative",
             "Only the gaps between the x values matter.",

@@ -18,7 +18,7 @@ def _many_class_cases(rng: np.random.Generator) -> Cases:
     for index in range(6):
         y_true = np.repeat(range(3), rng.choice(np.arange(2, 6), size=3, replace=False))
         y_pred = np.where(rng.random(len(y_true)) < 0.5, y_true, rng.integers(3, size=len(y_true)))
-        y_pred[-1] = 3 if index < 2 else 0
+        y_pred[-1] = 3 if index >= 4 else 0
         y_pred[0] = 0
         names = np.array(["VF", "F", "M", "L"] if index % 2 else [1, 2, 5, 3])
         order = rng.permutation(len(y_true))
@@ -120,9 +120,10 @@ def _report_cases(rng: np.random.Generator) -> Cases:
     yield np.array(["VF", "VF", "F"]), np.array(["VF", "F", "F"]), ["VF", "F"], ["quick", "slow"]
     yield np.array([2, 2, 2, 0]), np.array([2, 2, 0, 0]), [2, 1, 0], ["high", "medium", "low"]
     # Recalls of 1/3, 1/2 and 1, dealt out at random, so that no two classes can be confused.
-    codes = rng.choice(np.arange(1, 50), size=3, replace=False)
-    labels = np.roll(np.sort(codes), 1).tolist()
-    yield codes[[0, 1, 0, 2, 1, 0]], codes[[0, 1, 1, 2, 2, 1]], labels, ["cat", "dog", "bird"]
+    for shift in (1, 2, 1, 2, 1):
+        codes = rng.choice(np.arange(1, 50), size=3, replace=False)
+        labels = np.roll(np.sort(codes), shift).tolist()
+        yield codes[[0, 1, 0, 2, 1, 0]], codes[[0, 1, 1, 2, 2, 1]], labels, ["cat", "dog", "bird"]
 
 
 def _report(t: Any, p: Any, labels: Any, names: Any, output_dict: bool = True) -> Any:
@@ -152,6 +153,13 @@ LIBRARY_RECALL_BY_NAME = Exercise(
     _recalls,
     _report_cases,
     allows_sklearn=True,
+    traits=[
+        Trait(
+            "a class has no real cases",
+            "It still gets an entry. Read what the docstring says about such a class.",
+            lambda y_true, y_pred, labels, names: not np.isin(labels, y_true).all(),
+        )
+    ],
     hints=[
         "Call `metrics.classification_report` with `output_dict=True`, and print what you get.",
         "Give it both `labels` and `target_names`, so that it knows which name is whose.",

@@ -24,7 +24,7 @@ def _count_cases(rng: np.random.Generator) -> Cases:
 
 
 def _reordered(order: tuple[int, ...]) -> Mistake:
-    nudge = "`ravel` reads the matrix row by row, and rows are the truth. Where does it start?"
+    nudge = "`ravel` reads the matrix row by row, and rows are the truth. Which box comes first?"
     return slip(
         "mixed up the order of the counts",
         f"returns the counts in the order {', '.join(_BOXES[i] for i in order)}",

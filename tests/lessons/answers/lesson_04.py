@@ -81,7 +81,7 @@ _f1, _fbeta = _score("f1(y_true, y_pred)"), _score("fbeta(y_true, y_pred, beta)"
 # Each wrong answer, after words that its message must contain.
 WRONG = {
     "harmonic_mean": [
-        ("0 whatever", _mean("0.0 if a or b == 0 else 2 * a * b / (a + b)")),
+        ("only the last value is compared", _mean("0.0 if a or b == 0 else 2 * a * b / (a + b)")),
         ("plain mean", _mean("np.mean([a, b])")),
         ("half of", _mean("1 / (1 / a + 1 / b)")),
         ("a quarter", _mean("1 / (1 / a + 1 / b) / 2 if a and b else 0")),

@@ -155,7 +155,7 @@ WRONG = {
         ("1 minus the AUC", _CASE_BY_CASE.replace("-np.array", "np.array")),
         ("true positive rates", "def roc_auc(y, s): return np.mean(roc_points(y, s)[1])"),
         ("at least 0.5", _RANKS.replace("np.array(scores)", "np.array(scores) >= 0.5")),
-        ("very close", _RANKS.replace("np.array(scores)", "np.round(scores, 4)")),
+        ("rounds a value", _RANKS.replace("np.array(scores)", "np.round(scores, 4)")),
         (
             "100 evenly spaced",
             """

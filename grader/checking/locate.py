@@ -1,11 +1,11 @@
 """Finds where a slip is, by trying small changes to the answer until one makes it right."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.checking.answer import Answer, StandIns
-from grader.checking.calling import DIED, TIMEOUT
+from grader.checking.answer import Answer
+from grader.checking.budget import Budget
+from grader.checking.kinds import kinds_of
 from grader.checking.suite import Suite, Trial
 
 _NUDGES = {
@@ -18,39 +18,37 @@ _NUDGES = {
     "function": "Does each function there do what you want, and is it needed?",
     "variable": "Is each variable there the one that you mean?",
     "indexing": "Print what that indexing picks out.",
-    "options": "Check the options of that call, such as `axis` or `reverse`.",
+    "options": "Check the options there: is one wrong, or missing?",
     "value": "Print that part for the input shown, and compare it with what you meant.",
 }
 
 
 @dataclass(frozen=True)
-class Slip:
+class Place:
     says: str
     nudge: str
 
 
-def find_slip(
-    answer: Answer, stand_ins: StandIns, example: Trial, trials: Sequence[Trial], deadline: float
-) -> Slip | None:
+def locate(answer: Answer, example: Trial, trials: Sequence[Trial], budget: Budget) -> Place | None:
     """The place is named only if a change there is right on `example` and all ordinary inputs."""
     small = [trial for trial in trials if trial.size < 2000]
-    ordinary = [trial for trial in small if not trial.traits]
-    stages = [Suite([example, *part]) for part in ([], ordinary[-2:], ordinary, small)]
+    ordinary = [trial for trial in small if not kinds_of(trial)]
+    stages = [Suite(part) for part in ([example], ordinary[-2:], ordinary, small) if part]
     partial = None
     for index, (kind, fragment) in enumerate(answer.edits()):
+        if kind not in _NUDGES:
+            continue
         changed, passed = answer.edited(index), 0
         for stage in stages:
-            if time.perf_counter() > deadline:
-                return partial
-            attempts = stage.run(changed, stand_ins)
-            if attempts[-1][1].error in (TIMEOUT, DIED, "MemoryError"):
+            attempts = budget.run(changed, stage)
+            if attempts is None:
                 return partial
             if not all(trial.accepts(outcome) for trial, outcome in attempts):
                 break
             passed += 1
-        nudge, place = _NUDGES.get(kind, ""), f"One small change to `{fragment[:120]}`"
+        nudge, place = _NUDGES[kind], f"One small change to `{fragment[:120]}`"
         if passed == len(stages):
-            return Slip(f"{place} would make it right.", nudge)
-        if passed == len(stages) - 1 and len(ordinary) >= 6 and not example.traits:
-            partial = partial or Slip(f"{place} would make it right on ordinary inputs.", nudge)
+            return Place(f"{place} would make it right.", nudge)
+        if passed == len(stages) - 1 and len(ordinary) >= 6 and not kinds_of(example):
+            partial = partial or Place(f"{place} would make it right on ordinary inputs.", nudge)
     return partial

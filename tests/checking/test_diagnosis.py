@@ -1,0 +1,97 @@
+"""Messages name the cause, fit the code that was written, and depend on nothing else."""
+
+import itertools
+import re
+from unittest import mock
+
+import pytest
+
+from grader.checking import advice, written
+from grader.checking.edits import source_of
+from grader.checking.plain import is_object, to_plain
+from tests.lessons.answers.messy import MESSY
+from tests.lessons.course import REGISTRY, defined, verdict
+
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
+
+
+def name_of(source):
+    return re.search(r"def (\w+)", source)[1]
+
+
+def function(source):
+    return defined(REGISTRY.lesson_of[name_of(source)], name_of(source), source)
+
+
+def card(source):
+    result = verdict(name_of(source), function(source))
+    assert not result.passed
+    return " ".join([result.says, result.nudge, *result.notes])
+
+
+@pytest.mark.parametrize(("words", "source"), MESSY, ids=[name_of(s) for _, s in MESSY])
+def test_messy_answers_are_told_the_cause_and_nothing_about_a_loop_they_lack(words, source):
+    text = card(source)
+    assert words in text
+    assert "loop" not in text or "loop" in written.read(source).has
+
+
+def test_the_message_does_not_depend_on_the_clock():
+    source = next(source for words, source in MESSY if words == "`tp - fp`")
+    calm = card(source)
+    with mock.patch("time.perf_counter", side_effect=itertools.count(step=60)):
+        assert card(source) == calm
+
+
+def test_no_nudge_speaks_of_a_loop_to_code_without_one():
+    code = written.read("def f(a, b):\n    return a + b")
+    for exercise in REGISTRY.functions():
+        for item in [*exercise.mistakes, *exercise.traits, *exercise.clues]:
+            assert not re.search(r"\bloops?\b|your `(if|else)`", advice.fitted(item.nudge, code))
+
+
+def test_advice_is_kept_for_code_that_it_fits():
+    nudge = "Every case counts. Is your `return` inside the loop?"
+    inside = "def f(a):\n    for x in a:\n        return x"
+    after = "def f(a):\n    for x in a:\n        pass\n    return x"
+    assert advice.fitted(nudge, written.read(inside)) == nudge
+    assert advice.fitted(nudge, written.read(after)) == "Every case counts."
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def roc_auc_ovr(y_true, score_matrix):\n"
+        "    y, m = np.array(y_true), np.array(score_matrix)\n"
+        "    return [roc_auc(y == k, m[:, k]) * 100 for k in range(3)]",
+        "def roc_auc(y_true, scores):\n    a, b, c, d = 0, 0, 0, 0\n    return a + max(scores)",
+    ],
+)
+def test_other_lists_of_numbers_are_not_called_a_grid(source):
+    assert "grid" not in card(source)
+
+
+@pytest.mark.parametrize(
+    "source", ["", "def f(", "x = 1", "\0", "(" * 5000, "def f(): return " + "-" * 9000 + "1", None]
+)
+def test_unreadable_source_presumes_nothing(source):
+    assert written.read(source) == written.Written()
+
+
+def test_source_includes_the_helpers_that_an_answer_uses():
+    source = source_of(function("def f1(t, p):\n    return g(t)\ndef g(t):\n    return 1\n"))
+    assert re.findall(r"def (\w+)", source) == ["f1", "g"]
+    assert source_of(len) == source_of(3) == ""
+
+
+def test_lazy_sequences_are_results_like_any_other():
+    pairs = zip([1, 2], [3, 4], strict=True)
+    assert to_plain(pairs) == to_plain(pairs) == [[1, 3], [2, 4]]
+    assert to_plain(x for x in (1, 2)) == to_plain(map(abs, (1, -2))) == [1, 2]
+    assert to_plain({"a": 1}.values()) == [1]
+    assert is_object(to_plain(x for x in itertools.count()))
+
+
+def test_a_comma_in_a_number_is_named():
+    result = verdict("cost_of_calling_nobody", (19, 600))
+    assert "comma" in result.says and "decimal" not in result.nudge
