@@ -140,24 +140,28 @@ class Cell:
     @cached_property
     def defines(self) -> frozenset[str]:
         """The names that the cell binds in the notebook."""
-        names, pending = set(), list[ast.AST](self.statements)
-        while pending:
-            node = pending.pop()
-            if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                names.add(node.name)
-            elif isinstance(node, ast.alias):
-                names.add((node.asname or node.name).partition(".")[0])
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                names.add(node.id)
-            elif not isinstance(node, ast.comprehension):
-                pending += ast.iter_child_nodes(node)
-        return frozenset(names)
+        return bound_names(self.statements)
 
     @cached_property
     def needs(self) -> frozenset[str]:
         """The names that the cell uses and does not bind."""
         nodes = (node for statement in self.statements for node in ast.walk(statement))
         return frozenset(node.id for node in nodes if isinstance(node, ast.Name)) - self.defines
+
+
+def bound_names(statements: Iterable[ast.stmt]) -> frozenset[str]:
+    names, pending = set(), list[ast.AST](statements)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add((node.asname or node.name).partition(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, ast.comprehension):
+            pending += ast.iter_child_nodes(node)
+    return frozenset(names)
 
 
 def _as_check(statement: ast.stmt) -> Check | None:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.checking.obstacles import obstacle_in
 from grader.checking.plain import to_plain
 
 LIBRARIES = ("reference_impl", "grader.exercises", "sklearn.metrics")
@@ -31,6 +32,7 @@ class Outcome(NamedTuple):
     printed: str = ""
     changed: int = -1  # the position of an argument that the call modified
     library: str = ""  # which of LIBRARIES the call used
+    obstacle: str = ""  # if the error may be this machine's doing, how
 
 
 TIMEOUT = "<timeout>"
@@ -140,7 +142,11 @@ def failure(error: BaseException) -> Outcome:
     ]
     line = traceback.FrameSummary(*frames[-1], "").line if frames else getattr(error, "text", "")
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return Outcome(error=kind, message=str(error)[:300], line=str(line or "").strip()[:200])
+    message = str(error)
+    if isinstance(error, SyntaxError):  # its own text names a file that the student never saw
+        line, message = error.text or line, f"{error.msg} (line {error.lineno} of the cell)"
+    line = str(line or "").strip()[:200]
+    return Outcome(error=kind, message=message[:300], line=line, obstacle=obstacle_in(error))
 
 
 def _is_students(namespace: Mapping[str, Any]) -> bool:
@@ -160,29 +166,44 @@ def _fingerprint(arg: Any) -> Any:
     return repr(arg) if isinstance(arg, list | dict) else None
 
 
-def functions_used(answer: Any) -> list[str]:
-    """The names of the student's other functions that `answer` mentions, at any depth."""
+def names_used(answer: Any) -> list[str]:
+    """The global names that `answer` mentions, itself or through the student's other functions."""
     namespace = getattr(answer, "__globals__", {})
-    found: list[str] = []
+    found: set[str] = set()
     pending = [answer.__code__] if isinstance(answer, FunctionType) else []
     while pending:
         code = pending.pop()
         pending += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-        for name in set(code.co_names).difference(found):
-            function = namespace.get(name)
-            if isinstance(function, FunctionType) and function.__globals__ is namespace:
-                found.append(name)
-                pending.append(function.__code__)
-    return found
+        new = set(code.co_names) - found
+        found |= new
+        pending += [namespace[name].__code__ for name in new if _is_own_function(name, namespace)]
+    return sorted(found)
+
+
+def functions_used(answer: Any) -> list[str]:
+    namespace = getattr(answer, "__globals__", {})
+    return [name for name in names_used(answer) if _is_own_function(name, namespace)]
+
+
+def names_lacking(answer: Any) -> list[str]:
+    """Those that the notebook does not define. Attributes and built-ins are among them."""
+    return [name for name in names_used(answer) if name not in answer.__globals__]
+
+
+def _is_own_function(name: str, namespace: Mapping[str, Any]) -> bool:
+    function = namespace.get(name)
+    return isinstance(function, FunctionType) and function.__globals__ is namespace
 
 
 @contextmanager
 def _replaced(namespace: dict[str, Any], stand_ins: Mapping[str, Any]) -> Iterator[None]:
-    originals = {name: namespace[name] for name in stand_ins}
+    originals = {name: namespace[name] for name in stand_ins if name in namespace}
     namespace.update({name: trusted(function) for name, function in stand_ins.items()})
     try:
         yield
     finally:
+        for name in stand_ins:
+            namespace.pop(name, None)
         namespace.update(originals)
 
 

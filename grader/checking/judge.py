@@ -2,22 +2,51 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from grader.checking import crashes
 from grader.checking.answer import Answer, Look, StandIns
 from grader.checking.calling import DIED, TIMEOUT, Outcome
+from grader.checking.credit import (
+    Credit,
+    credit,
+    credit_after,
+    first_failure,
+    is_delegated,
+    stand_ins_for,
+)
 from grader.checking.diagnose import diagnose
 from grader.checking.example import draw
 from grader.checking.plain import OBJECT, describe, is_object
 from grader.checking.result import Result, Status
-from grader.checking.suite import Attempt, Suite, suite_for
+from grader.checking.suite import VISIBLE_SEED, Attempt, Suite, suite_for
 from grader.exercises import Exercise, Finding, Question
 from grader.exercises.registry import Registry
 
-_SPARE_SEEDS = range(1, 6)  # public, so that a failure on hidden inputs can be shown on others
+FAILS_ON_NEW_INPUTS = "It passes the inputs that `check` uses, but not new ones of the same kinds."
 
 
 def judge(name: str, answer: Answer, registry: Registry, hidden_seed: int | None = None) -> Result:
+    """Hidden inputs can lower the verdict, but add nothing to what is said."""
+    result, item = judge_on([VISIBLE_SEED], name, answer, registry), registry[name]
+    if hidden_seed is None or isinstance(item, Question) or not credit_of(result):
+        return result
+    earned = credit(name, answer, registry, [suite_for(item, hidden_seed)])
+    return result if earned >= credit_of(result) else failed_on_new_inputs(name, earned)
+
+
+def credit_of(result: Result) -> Credit:
+    credits = {Status.PASSED: Credit.FULL, Status.NEARLY_RIGHT: Credit.NEARLY}
+    return credits.get(result.status, Credit.NONE)
+
+
+def failed_on_new_inputs(name: str, earned: Credit) -> Result:
+    status = Status.NEARLY_RIGHT if earned else Status.WRONG
+    return Result(name, status, FAILS_ON_NEW_INPUTS, "", "failed on new inputs")
+
+
+def judge_on(seeds: Sequence[int], name: str, answer: Answer, registry: Registry) -> Result:
+    """The result may quote these seeds' inputs, and whatever the answer made of them."""
     item, look = registry[name], answer.look()
     if look.outcome.error:
         return from_error(name, look.outcome)
@@ -30,22 +59,18 @@ def judge(name: str, answer: Answer, registry: Registry, hidden_seed: int | None
         nudge = "Has a variable taken its name? Rename that, and run the cell with `def` again."
         return Result(name, Status.WRONG, says, nudge, "replaced the function with a value")
 
-    suites = [suite_for(item)]
-    if hidden_seed is not None:
-        suites.append(suite_for(item, hidden_seed))
-    failure = _first_failure(answer, suites, {})
-    if failure is None:
+    suites = [suite_for(item, seed) for seed in seeds]
+    if (failure := first_failure(answer, suites, {})) is None:
         return Result(name, Status.PASSED)
-
-    # One mistake costs once: try again with right versions of the earlier exercises that it uses.
-    stand_ins = {e.name: e.reference for e in registry.before(name) if e.name in look.uses}
-    if stand_ins and name not in look.uses:  # two answers that call each other hold no answer
-        again = _first_failure(answer, suites, stand_ins)
-        if again is None:
+    earned, used = credit_after(failure, answer, suites, {}), dict[str, Any]()
+    if stand_ins := stand_ins_for(name, look, registry):
+        if (again := first_failure(answer, suites, stand_ins)) is None:
             return _passes_with(name, answer, suites, stand_ins)
-        if _crashes(again[1]) <= _crashes(failure[1]):
-            return _explain(item, answer, registry, stand_ins, *again)
-    return _explain(item, answer, registry, {}, *failure)
+        helped = credit_after(again, answer, suites, stand_ins)
+        if (helped, -_crashes(again[1])) >= (earned, -_crashes(failure[1])):
+            failure, earned, used = again, helped, dict(stand_ins)
+    result = _explain_failure(item, answer, registry, used, failure[1])
+    return replace(result, status=Status.NEARLY_RIGHT) if earned else result
 
 
 def from_error(name: str, outcome: Outcome) -> Result:
@@ -79,22 +104,6 @@ def _judge_value(question: Question, look: Look) -> Result:
     return Result(question.name, Status.WRONG, finding.says, finding.nudge, finding.name)
 
 
-def _delegated(attempt: Attempt) -> bool:
-    trial, outcome = attempt
-    allowed = ("", "sklearn.metrics") if trial.exercise.allows_sklearn else ("",)
-    return outcome.library not in allowed
-
-
-def _first_failure(
-    answer: Answer, suites: Sequence[Suite], stand_ins: StandIns
-) -> tuple[Suite, list[Attempt]] | None:
-    for suite in suites:
-        attempts = suite.run(answer, stand_ins)
-        if not all(a[0].accepts(a[1]) and not _delegated(a) for a in attempts):
-            return suite, attempts
-    return None
-
-
 def _crashes(attempts: Sequence[Attempt]) -> float:
     return sum(bool(outcome.error) for _, outcome in attempts) / len(attempts)
 
@@ -103,30 +112,11 @@ def _passes_with(name: str, answer: Answer, suites: Sequence[Suite], stand_ins: 
     culprits = list(stand_ins)
     for helper in stand_ins:
         without = {other: stand_ins[other] for other in culprits if other != helper}
-        if without and _first_failure(answer, suites, without) is None:
+        if without and first_failure(answer, suites, without) is None:
             culprits.remove(helper)
     names = " and ".join(f"`{helper}`" for helper in culprits)
     says = f"This is right, but it relies on your {names}, which still needs work."
     return Result(name, Status.PASSED, says, "Until then it can give you wrong numbers.")
-
-
-def _explain(
-    exercise: Exercise,
-    answer: Answer,
-    registry: Registry,
-    stand_ins: StandIns,
-    suite: Suite,
-    attempts: list[Attempt],
-) -> Result:
-    name = exercise.name
-    if suite is not suite_for(exercise):
-        spare = _first_failure(answer, [suite_for(exercise, s) for s in _SPARE_SEEDS], stand_ins)
-        says = "It passes the inputs that `check` uses, but not new ones of the same kinds."
-        if spare is None:
-            return Result(name, Status.WRONG, says, "", "failed on new inputs")
-        result = _explain_failure(exercise, answer, registry, stand_ins, spare[1])
-        return replace(result, notes=[says, *result.notes])
-    return _explain_failure(exercise, answer, registry, stand_ins, attempts)
 
 
 def _explain_failure(
@@ -141,7 +131,7 @@ def _explain_failure(
         return replace(from_error(name, last), example=draw(last_trial, last))
     if all(outcome.error == "NotImplementedError" for _, outcome in attempts):
         return from_error(name, last)
-    if delegated := next(filter(_delegated, attempts), None):
+    if delegated := next(filter(is_delegated, attempts), None):
         says = f"Your function hands its job to `{delegated[1].library}`, so it earns nothing."
         nudge = "Build it from Python, NumPy and your earlier answers. Compare in another cell."
         return Result(name, Status.WRONG, says, nudge, "used a library's answer")

@@ -9,6 +9,7 @@ from grader.checking.result import Result, Status, Table
 # Symbol, words and accent. Text inherits its colour, so a card fits light and dark themes.
 LOOKS = {
     Status.PASSED: ("✓", "passed", "#009E73"),
+    Status.NEARLY_RIGHT: ("◐", "nearly there", "#B8860B"),
     Status.WRONG: ("✗", "not right yet", "#D55E00"),
     Status.NOT_ATTEMPTED: ("○", "not attempted", "#888888"),
     Status.ERROR: ("!", "crashed", "#CC79A7"),
@@ -64,9 +65,12 @@ def card(title: str, body: str, accent: str) -> str:
     )
 
 
+def inline(text: str) -> str:
+    return re.sub("`([^`]+)`", r'<code style="background:#8882">\1</code>', escape(text))
+
+
 def paragraph(text: str) -> str:
-    marked = re.sub("`([^`]+)`", r'<code style="background:#8882">\1</code>', escape(text))
-    return f'<p style="margin:6px 0;text-align:left">{marked}</p>' if text else ""
+    return f'<p style="margin:6px 0;text-align:left">{inline(text)}</p>' if text else ""
 
 
 def code_block(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 class Status(StrEnum):
     PASSED = "passed"
+    NEARLY_RIGHT = "nearly_right"  # wrong only on a special input, such as 0/0
     WRONG = "wrong"
     NOT_ATTEMPTED = "not_attempted"
     ERROR = "error"

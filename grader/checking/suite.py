@@ -46,6 +46,11 @@ class Trial:
     def traits(self) -> frozenset[exercises.Trait]:
         return frozenset(trait for trait in self.exercise.traits if trait.test(*self.args))
 
+    @property
+    def is_special(self) -> bool:
+        """It has a trait that the exercise declares, or comes in another form than arrays."""
+        return bool(self.form or self.traits)
+
     def handed_over(self) -> list[Any]:
         names = self.exercise.parameters
         return [_in_form(self.form, *pair) for pair in zip(names, self.args, strict=False)]
@@ -72,8 +77,13 @@ class Suite:
         # Copied one by one: arrays shared between trials would spread one call's changes.
         return cloudpickle.dumps([(t.handed_over(), t in self.watched) for t in self.trials])
 
+    @cached_property
+    def ordinary(self) -> "Suite":
+        trials = [trial for trial in self.trials if not trial.is_special]
+        return Suite(trials, _watched(trials))
+
     def run(self, answer: Answer, stand_ins: StandIns) -> list[Attempt]:
-        outcomes = answer.call(self.pickled, len(self.trials), stand_ins)
+        outcomes = answer.call(self.pickled, len(self.trials), stand_ins) if self.trials else []
         return list(zip(self.trials, outcomes, strict=False))
 
 
@@ -105,9 +115,13 @@ def make_trial(exercise: Exercise, case: Case) -> Trial:
     return Trial(exercise, case, outcome.value)
 
 
-@lru_cache(maxsize=512)
 def suite_for(exercise: Exercise, seed: int = VISIBLE_SEED) -> Suite:
     """The visible suite or, for another seed, the trials that the visible one lacks."""
+    return _suite(exercise, seed)
+
+
+@lru_cache(maxsize=512)
+def _suite(exercise: Exercise, seed: int) -> Suite:
     rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
     visible = suite_for(exercise).trials if seed != VISIBLE_SEED else []
     seen = {_key(trial.case) for trial in visible if not trial.form}
@@ -120,8 +134,11 @@ def suite_for(exercise: Exercise, seed: int = VISIBLE_SEED) -> Suite:
             trials += [trial, *(replace(trial, form=form) for form in forms)]
     if exercise.allows_sklearn:  # no other library could save the student any work
         return Suite(trials[:_HIDDEN_LIBRARY_CASES]) if visible else Suite(trials, trials[:1])
-    plain = [trial for trial in trials if not trial.form and trial.size < 2000]
-    return Suite(trials, plain[::_WATCH_EVERY])
+    return Suite(trials, _watched(trials))
+
+
+def _watched(trials: Sequence[Trial]) -> list[Trial]:
+    return [trial for trial in trials if not trial.form and trial.size < 2000][::_WATCH_EVERY]
 
 
 def _key(case: Case) -> Any:

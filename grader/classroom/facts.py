@@ -59,6 +59,7 @@ class Arrival:
     assignment: str = ""  # the same for files sent to one assignment, where the LMS says
     team: str = ""
     feedback_name: str = ""  # how a page must be named for the LMS to take it back
+    other_lesson: str = ""  # whose answers have been pasted into it
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from grader.classroom.folder import ClassFolder, digest, write_file
 from grader.classroom.handout import versions
 from grader.classroom.intake.take_in import SETTLED
 from grader.classroom.judging import results
-from grader.classroom.opening import CLASS_FILE
+from grader.classroom.records import CLASS_FILE
 from grader.lessons import NotANotebook
 
 _LESSONS = [

@@ -12,10 +12,8 @@ from grader import folders
 from grader.classroom import records
 from grader.classroom.folder import TEMPLATES, ClassFolder, write_file
 from grader.classroom.handout import versions
+from grader.classroom.records import CLASS_FILE
 from grader.errors import UserError
-
-# Lists the lessons that the class has been given, so that one which was deleted stays so.
-CLASS_FILE = "class.json"
 
 
 @contextmanager
@@ -82,7 +80,7 @@ def _create(folder: ClassFolder) -> None:
     _copy_if_absent(folders.SHIPPED / "nbgrader_config.py", folder.root / "nbgrader_config.py")
     _copy_if_absent(TEMPLATES / "class-settings.toml", folder.root / folders.SETTINGS_FILE)
     (folder.root / "exercises").mkdir(exist_ok=True)
-    records.save(folder.records / CLASS_FILE, {"lessons": []})
+    records.save(folder.records / CLASS_FILE, {"lessons": [], "partial_credit": 0.5})
     write_file(folder.root / folders.SEED_FILE, secrets.token_hex(16) + "\n")  # last: it marks it
 
 

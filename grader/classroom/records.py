@@ -11,6 +11,8 @@ from grader.classroom.folder import ClassFolder, write_file
 from grader.errors import UserError
 
 FORMAT = 2
+# What the class was made with, and the lessons it has been given, so that a deleted one stays so.
+CLASS_FILE = "class.json"
 _LOGS = {Download: "downloads", Mark: "marks", Comment: "comments", Upload: "uploads"}
 
 

@@ -8,13 +8,14 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from grader import folders
-from grader.classroom import lms
+from grader.classroom import lms, records
+from grader.classroom.folder import ClassFolder
 from grader.errors import UserError
 from grader.running.limits import Limits
 
 _KEYS = (
     "timezone", "late_percent_per_day", "due", "extension_days", "days_late", "groups", "files",
-    "limits", "show_solutions",
+    "partial_credit", "leave_out", "limits", "show_solutions",
 )  # fmt: skip
 Days = dict[str, dict[str, float]]  # by lesson, then by whatever the instructor calls the student
 Groups = dict[str, list[str]]  # the members of each group, named likewise
@@ -30,6 +31,8 @@ class Settings:
     groups: dict[str, Groups] = field(default_factory=dict)  # by lesson
     files: dict[str, list[str]] = field(default_factory=dict)  # more to hand out, by lesson
     limits: Limits = Limits()
+    partial_credit: float = 0  # the share of an exercise's points for being nearly right
+    leave_out: list[str] = field(default_factory=list)  # who is not, or no longer, in the class
 
 
 def as_stored(moment: datetime) -> datetime:
@@ -65,9 +68,17 @@ def read(root: Path) -> Settings:
             by_lesson("groups", lambda value: _groups(value, root)),
             by_lesson("files", _texts),
             Limits.from_settings(_table(raw.get("limits", {}), "limits")),
+            _amount(raw.get("partial_credit", _first_partial_credit(root)), "partial_credit", 1),
+            _texts(raw.get("leave_out", [])),
         )
     except UserError as error:
         raise UserError(f"In {path}: {error}") from None
+
+
+def _first_partial_credit(root: Path) -> float:
+    """What the class was made with. One made before the setting existed gives none."""
+    path = ClassFolder(root).records / records.CLASS_FILE
+    return records.load(path).get("partial_credit", 0) if path.exists() else 0
 
 
 def _table(value: Any, name: str) -> dict[str, Any]:

@@ -12,10 +12,10 @@ from grader.exercises import registry
 from grader.learner.workspace import FRESH
 from grader.lessons import read_lesson
 from grader.running import pool
-from grader.running.align import Assignment, Placed, align
+from grader.running.align import Assignment, align
 from grader.running.launch import Launcher, Policy
 from grader.running.limits import Limits
-from grader.running.saved import Recogniser, Unreadable, read_cells
+from grader.running.saved import Recogniser, SavedCell, Unreadable, read_cells
 from grader.running.verdicts import run_notebook
 
 _LIMITS = Limits(cell_seconds=5, call_seconds=3)
@@ -54,7 +54,7 @@ def status(path: Path) -> list[LessonStatus]:
         )
         placed = align(cells, assignment)
         if any(item.is_changed for item in placed):
-            jobs.append((notebook, placed, assignment))
+            jobs.append((notebook, cells, assignment))
         else:
             untouched = [Result(check.name, Status.NOT_ATTEMPTED) for check in lesson.checks]
             found.append(LessonStatus(notebook, untouched))
@@ -74,11 +74,12 @@ def _notebooks(path: Path) -> Iterator[Path]:
         yield from (folders.notebook_path(path, lesson) for lesson in folders.lessons_in(path))
 
 
-def _run(job: tuple[Path, list[Placed], Assignment], launcher: Launcher) -> LessonStatus:
-    path, placed, assignment = job
+def _run(job: tuple[Path, list[SavedCell], Assignment], launcher: Launcher) -> LessonStatus:
+    path, saved, assignment = job
+    placed = align(saved, assignment)
     exercises = registry.load(folders.enclosing_course(path.parent))
     try:
-        verdicts = run_notebook(placed, assignment, exercises, launcher, None).verdicts
+        verdicts = run_notebook(placed, assignment, exercises, launcher, None, saved).verdicts
     except GraderFault as fault:
         return LessonStatus(path, problem=str(fault))
     results = [(cell, verdicts[cell.grade_id].result) for cell in assignment.master.graded]

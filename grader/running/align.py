@@ -66,6 +66,12 @@ class Assignment:
                 position += 1
         return parts
 
+    @cached_property
+    def own_lines(self) -> frozenset[str]:
+        """The gist of each line of the lesson, without the "?" that a lost character becomes."""
+        sources = (cell.source for part in self.parts for cell in (part.released, part.master))
+        return frozenset(gist(line).replace("?", "") for s in sources for line in s.splitlines())
+
     def answer_of(self, cell: Cell) -> Cell:
         """The answer cell that a graded cell of the master belongs to."""
         return self.master.answer_of(cell)
@@ -197,8 +203,8 @@ def _gather_written(placed: list[Placed], parts: Sequence[Part]) -> list[Placed]
         if members:
             texts = [m.cell.source for m in members if not is_blank(m.cell.source)]
             source = "\n\n".join(dict.fromkeys(texts)) or part.released.source
-            attachments = next((m.cell.attachments for m in members if m.cell.attachments), None)
-            merged = Placed(SavedCell("markdown", source, attachments=attachments), part)
+            pictures = {name: uri for m in members for name, uri in m.cell.pictures.items()}
+            merged = Placed(SavedCell("markdown", source, pictures=pictures), part)
             placed = [merged if p is members[0] else p for p in placed if p not in members[1:]]
     return placed
 

@@ -1,15 +1,21 @@
 """Decides which cells run, and at which points each test is judged."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from grader.lessons import Cell
 from grader.running.align import Assignment, Part, Placed
+from grader.running.saved import SavedCell
+from grader.running.session import Mode
 
 _PROSE = re.compile(r'""".*?"""|#[^\n]*', re.DOTALL)
-_MOST_COPIES = 3  # of one test
+# Ways to reach a skipped cell's work without naming it, and code that needs a kernel's own loop.
+_BEYOND_NAMES = re.compile(
+    r"\b(globals|locals|vars|eval|exec|getattr|get_ipython|__main__|await|async)\b"
+    r"|\b(In|Out|_i?\d+)\b *[\[.(]|= *_+\d* *$|^ *%+(?!matplotlib|pip|conda|time)\w",
+    re.MULTILINE,
+)
 # A word in the code, and what the warm process should have imported by then.
 _LIBRARIES = {
     "figures": "explore.figures",
@@ -25,64 +31,86 @@ class Run:
     source: str
     item: Placed | None = None  # None when the code is the lesson's
     set_up: Cell | None = None  # the master's cell, if nothing can be graded when this fails
+    mode: Mode = Mode.STATEMENTS
 
 
 @dataclass(frozen=True)
 class Judge:
     test: Part
-    answers: Mapping[str, str] = field(default_factory=dict)  # in place of the lesson's names
 
 
 Step = Run | Judge
 
 
 def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
+    """The quick and forgiving way: it skips demonstrations, and puts back what was deleted."""
     parts = assignment.parts
     first_answer = next((i for i, part in enumerate(parts) if part.master.is_answer), 0)
     opening = [part for part in parts[:first_answer] if part.master.is_supplied]
     steps: list[Step] = [run for part in opening for run in _supply(part)]
     written = {name for item in placed if item.is_students_code for name in item.cell.defines}
     needed = _needed_cells(placed, written)
-    tests_of = {
-        assignment.master.answer_cell(check.name): part
-        for part in parts
-        if part.master.is_test
-        for check in part.master.checks
-    }
-    own_checks = _own_checks(placed, parts)
-    due: Part | None = None
+    test_of = {assignment.answer_of(part.master): part for part in parts if part.checks}
+    due: Part | None = None  # the test of the answer just above, wherever it has been moved
+    has_run_own_code = False
     for item in placed:
         part = item.part
-        if due and part:  # in the lesson, a check sits right after its answer
+        if due and part:
             steps += [Judge(due)] if part is not due and not part.master.is_answer else []
             due = None
-        is_stub = part and part.master.is_answer and not part.released.defines & written
-        if item.is_students_code or item in needed or (is_stub and item.cell.kind == "code"):
-            steps.append(Run(item.cell.source, item))
-        # What passes the student's own last call of `check` passes here too.
-        steps += [Judge(test, item.cell.checks) for test in own_checks.get(item, [])]
+        if item.is_students_code or item in needed or _is_only_a_stub(item, written):
+            is_for_a_marker = part is not None and part.is_written
+            mode = Mode.DRAWING if is_for_a_marker else Mode.STATEMENTS
+            steps.append(Run(item.cell.source, item, mode=mode))
+            has_run_own_code = True
         if part is None:
             continue
-        if part.master.is_supplied and (part not in opening or item.is_changed):
+        if part.master.is_supplied and (part not in opening or has_run_own_code):
             steps += _supply(part)
-        if part.master.is_test and steps.count(Judge(part)) <= _MOST_COPIES:
+        if part.master.is_test:
             steps.append(Judge(part))
         if not item.is_spare:
-            due = tests_of.get(part.master)
+            due = test_of.get(part.master)
     return [*steps, Judge(due)] if due else steps
 
 
-def _own_checks(placed: Sequence[Placed], parts: Sequence[Part]) -> dict[Placed, list[Part]]:
-    last = {name: item for item in placed if item.is_students_code for name in item.cell.checks}
-    tests = defaultdict(list)
-    for part in parts:
-        if (
-            part.master.is_test
-            and len(checks := part.master.checks) == 1
-            and checks[0].name in last
-        ):
-            tests[last[checks[0].name]].append(part)
-    return tests
+def faithful_plan(saved: Sequence[SavedCell], placed: Sequence[Placed]) -> list[Step]:
+    """Every code cell as it was saved, as Run All would run it."""
+    tests = {item.cell: item.part for item in placed if item.part and item.part.master.is_test}
+    steps: list[Step] = []
+    for cell in (cell for cell in saved if cell.kind == "code"):
+        steps.append(Run(cell.source, Placed(cell), mode=Mode.WHOLE))
+        steps += [Judge(tests[cell])] if cell in tests else []
+    return steps
+
+
+def may_differ(saved: Sequence[SavedCell], placed: Sequence[Placed], steps: Sequence[Step]) -> bool:
+    """Whether `steps` could end otherwise than Run All on the saved cells."""
+    own = [item.cell.source for item in placed if item.is_students_code]
+    if any(_BEYOND_NAMES.search(source) or goes_on_after_a_check(source) for source in own):
+        return True
+    ran = {step.item for step in steps if isinstance(step, Run)}
+    left_out = {
+        item.cell
+        for item in placed
+        if item not in ran and item.part and not (item.part.master.is_supplied or item.is_changed)
+    }
+    theirs = [cell.source.strip() for cell in saved if cell.kind == "code" and cell not in left_out]
+    ours = [step.source.strip() for step in steps if isinstance(step, Run)]
+    return ours[len(ours) - len(theirs) :] != theirs  # running the set-up once more is harmless
+
+
+def goes_on_after_a_check(source: str) -> bool:
+    """In a kernel, a check that fails keeps the rest of its cell from running."""
+    after = source.partition("check(")[2].splitlines()[1:]
+    return any(re.match(r"(?!check\()[\w%]", line) for line in after)
+
+
+def _is_only_a_stub(item: Placed, written: set[str]) -> bool:
+    """An answer cell that is untouched, and has not been answered in another cell either."""
+    part = item.part
+    is_answer = part is not None and part.master.is_answer and item.cell.kind == "code"
+    return is_answer and part is not None and not part.released.defines & written
 
 
 def _supply(part: Part) -> list[Run]:
@@ -93,7 +121,9 @@ def _supply(part: Part) -> list[Run]:
 
 
 def _words(source: str) -> set[str]:
-    return set(re.findall(r"\w+", _PROSE.sub("", source)))
+    """Without comments and docstrings, unless a string may only look like one."""
+    is_tricky = re.search(r'''["'][^\n]*#|[fF]"""''', source)
+    return set(re.findall(r"\w+", source if is_tricky else _PROSE.sub("", source)))
 
 
 def _needed_cells(placed: Sequence[Placed], written: set[str]) -> set[Placed]:

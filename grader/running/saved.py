@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,9 +13,11 @@ from grader.lessons import Lesson
 
 STAMP = "metrics_course_handout"  # in a notebook's metadata: the version that it started as
 MOST_CELLS = 2000
-MOST_TEXT = 2_000_000  # characters in all cells together, without outputs
+MOST_TEXT = 2_000_000  # characters in all cells together, without outputs and pictures
 _DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *(?::[^=\n]+)?=(?!=))", re.MULTILINE)
 _CHECK = re.compile(r"""^check\( *["'](\w+)["'] *,([^#\n]+)\)""", re.MULTILINE)
+_PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+_TELLS_OF_AN_ANSWER = {"defines": 1, "id": 1, "checks": 2}
 
 Clue = tuple[str, str]  # such as ("id", "setup-03")
 
@@ -28,7 +31,7 @@ class SavedCell:
     kind: str
     source: str
     ids: tuple[str, ...] = ()  # its nbgrader id, its own id and Colab's, as far as they survive
-    attachments: Any = field(default=None, repr=False)
+    pictures: dict[str, str] = field(default_factory=dict, repr=False)  # data URIs, by name
 
     @cached_property
     def gist(self) -> str:
@@ -87,8 +90,7 @@ def _get(value: Any, *keys: str) -> Any:
 
 
 def _cell(raw: Any) -> SavedCell:
-    source = _get(raw, "source") or _get(raw, "input") or ""
-    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    text = _joined(_get(raw, "source") or _get(raw, "input") or "")
     text = text.encode(errors="replace").decode().replace("\r\n", "\n")
     ids = (
         _get(raw, "metadata", "nbgrader", "grade_id"),
@@ -96,9 +98,30 @@ def _cell(raw: Any) -> SavedCell:
         _get(raw, "metadata", "id"),
     )
     kind = "code" if _get(raw, "cell_type") == "code" else "markdown"
-    return SavedCell(
-        kind, text, tuple(i for i in ids if isinstance(i, str)), _get(raw, "attachments")
-    )
+    text, pictures = _with_pictures_apart(text, raw) if kind == "markdown" else (text, {})
+    return SavedCell(kind, text, tuple(i for i in ids if isinstance(i, str)), pictures)
+
+
+def _with_pictures_apart(text: str, raw: Any) -> tuple[str, dict[str, str]]:
+    """Jupyter attaches a pasted picture to its cell, and Colab puts it in the text."""
+    attached = _get(raw, "attachments")
+    pictures = {
+        name: uri
+        for name, bundle in (attached.items() if isinstance(attached, dict) else [])
+        for kind, data in (bundle.items() if isinstance(bundle, dict) else [])
+        if _PICTURE.fullmatch(uri := f"data:{kind};base64,{''.join(_joined(data).split())}")
+    }
+
+    def attach(found: re.Match[str]) -> str:
+        name = f"picture-{zlib.crc32(found[0].encode()):08x}"
+        pictures[name] = found[0]
+        return f"attachment:{name}"
+
+    return _PICTURE.sub(attach, text), pictures
+
+
+def _joined(text: Any) -> str:
+    return "".join(map(str, text)) if isinstance(text, list) else str(text)
 
 
 def clues(cells: Iterable[SavedCell]) -> set[Clue]:
@@ -126,6 +149,15 @@ class Recogniser:
         for lesson in lessons:
             for clue in lesson_clues(lesson):
                 self.lessons_with[clue].add(lesson.name)
+
+    def other_lesson_in(self, cells: Iterable[SavedCell], lesson: str) -> str:
+        """One whose answers stand among these cells. A helper or two borrowed from it are fine."""
+        votes: Counter[str] = Counter()
+        for clue in clues(cells):
+            lessons = self.lessons_with.get(clue, set())
+            if clue[0] in _TELLS_OF_AN_ANSWER and len(lessons) == 1 and lesson not in lessons:
+                votes[min(lessons)] += _TELLS_OF_AN_ANSWER[clue[0]]
+        return next((name for name, count in votes.most_common(1) if count >= 3), "")
 
     def lesson_of(self, cells: Iterable[SavedCell]) -> str:
         votes: Counter[str] = Counter()

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from enum import StrEnum, auto
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import cloudpickle
 
@@ -16,14 +17,41 @@ from grader.running.launch import Launcher
 _PATIENCE = 3  # after this many stopped statements, the others get a tenth of the time
 
 
+class Mode(StrEnum):
+    STATEMENTS = auto()  # one by one, so that a failing line costs only itself
+    DRAWING = auto()  # the same, and its figures are collected
+    WHOLE = auto()  # as a kernel runs a cell
+    TEST = auto()  # stops at the first error, and gives its last value
+    KEEP = auto()  # the source is an expression, whose value is kept for the judge
+    RETURN = auto()  # the source is the step of a KEEP, and the names go back to how they were
+
+
 @dataclass
 class CellRun:
+    step: int
     source: str
-    is_test: bool = False
+    mode: Mode
     outcome: Outcome = Outcome()  # the first error, or a test's last value; and what was printed
-    line: int = 0  # where the statement that failed ends
-    flooded: bool = False
+    reply: Mapping[str, Any] = field(default_factory=dict)  # untrusted
     skip: set[int] = field(default_factory=set)
+    failing: list[str] = field(default_factory=list)  # checks that stop it, as they do in a kernel
+
+    @property
+    def checked(self) -> list[str]:
+        """The exercises for which the cell called `check`."""
+        return _texts(self.reply.get("checked"))
+
+    @property
+    def pictures(self) -> list[str]:
+        return _texts(self.reply.get("pictures"))
+
+    @property
+    def flooded(self) -> bool:
+        return bool(self.reply.get("flooded"))
+
+    @property
+    def ran_past_an_error(self) -> bool:
+        return bool(self.reply.get("ran_on"))
 
 
 class Session:
@@ -36,10 +64,17 @@ class Session:
         self.child: Child | None = None
         self.replayed = self.stops = 0
 
-    def run(self, source: str, is_test: bool = False) -> CellRun:
-        self.history.append(cell := CellRun(source, is_test))
+    def run(self, source: str, is_test: bool = False, mode: Mode = Mode.STATEMENTS) -> CellRun:
+        cell = CellRun(len(self.history), source, Mode.TEST if is_test else mode)
+        self.history.append(cell)
         self._catch_up()
         return cell
+
+    def run_again(self, cell: CellRun, failing: list[str]) -> None:
+        """The last cell, in a new process, as if it had not yet been run."""
+        self.close()
+        cell.failing, cell.reply = failing, {}
+        self._catch_up()
 
     def ask(self, seconds: float, *request: Any) -> dict[str, Any]:
         child = self._catch_up()
@@ -70,22 +105,23 @@ class Session:
                 self.close()
                 self.stops += 1
                 cell.outcome = stop.outcome
-                if cell.is_test or stop.step in cell.skip or len(cell.skip) >= 2 * _PATIENCE:
+                can_go_on = cell.mode in (Mode.STATEMENTS, Mode.DRAWING)
+                if not can_go_on or stop.step in cell.skip or len(cell.skip) >= 2 * _PATIENCE:
                     cell.source = ""
                 cell.skip.add(stop.step)
 
     def _execute(self, child: Child, cell: CellRun) -> None:
         if not cell.source:
             return
-        is_new = cell is self.history[-1] and not cell.is_test
+        is_new = cell is self.history[-1] and cell.mode is not Mode.TEST
         seconds = self.limits.cell_seconds / (10 if is_new and self.stops >= _PATIENCE else 1)
-        reply = child.ask(seconds, "run", cell.source, cell.skip, cell.is_test)
+        request = cell.mode.value, cell.step, cell.source, cell.skip, cell.failing
+        reply = child.ask(seconds, "run", *request)
         outcome = reply["outcomes"][0]
         if outcome.error == "MemoryError":
-            raise Stopped(outcome, _whole_number(reply.get("step")))
-        if not cell.skip:
-            cell.outcome, cell.flooded = outcome, bool(reply.get("flooded"))
-            cell.line = _whole_number(reply.get("line"))
+            raise Stopped(outcome, step if type(step := reply.get("step")) is int else 0)
+        if not cell.reply:  # a replay says nothing new
+            cell.outcome, cell.reply = cell.outcome if cell.skip else outcome, reply
 
 
 @lru_cache(maxsize=256)
@@ -93,51 +129,72 @@ def _pickled(stand_ins: tuple[tuple[str, Any], ...]) -> bytes:
     return cloudpickle.dumps(dict(stand_ins))
 
 
-def _whole_number(value: Any) -> int:
-    return value if type(value) is int else 0
+def _texts(value: Any) -> list[str]:
+    return [item for item in value if type(item) is str] if type(value) is list else []
 
 
 @dataclass(frozen=True)
 class RemoteAnswer:
-    """An answer that lives in the student's process."""
+    """An answer that the student's process kept when it ran `at`."""
 
     session: Session
-    expression: str
+    at: CellRun
+    checked_as: str = ""  # if it was kept by the notebook's own call of `check`
     edit: int | None = None
-    patience: ClassVar[float] = 3
+    errors: list[Outcome] = field(default_factory=list)  # of the answer as the student wrote it
+
+    def _ask(self, method: str, *more: Any) -> dict[str, Any]:
+        key = self.at.step, self.checked_as
+        return self.session.ask(self.session.limits.call_seconds, method, key, *more)
+
+    @cached_property
+    def _seen(self) -> dict[str, Any]:
+        try:
+            reply = self._ask("look") if self.at.source else {"outcomes": [self.at.outcome]}
+        except Stopped as stop:
+            reply = {"outcomes": [stop.outcome]}
+        self.errors.extend(outcome for outcome in reply["outcomes"] if outcome.error)
+        return reply
+
+    def look(self) -> Look:
+        seen = self._seen
+        names = _texts(seen.get("uses")), _texts(seen.get("lacks"))
+        return Look(seen["outcomes"][0], bool(seen.get("callable")), *names)
+
+    @property
+    def cells(self) -> list[str]:
+        """Where it and its helpers were defined."""
+        return _texts(self._seen.get("cells"))
+
+    @property
+    def obstacle(self) -> str:
+        """How this machine may have stood in its way so far."""
+        causes = _texts([self._seen.get("obstacle"), *(error.obstacle for error in self.errors)])
+        return next(filter(None, causes), "")[:300]
+
+    def source(self) -> str:
+        try:
+            return "".join(_texts([self._ask("source").get("source")]))[:50_000]
+        except Stopped:
+            return ""
 
     def edits(self) -> list[tuple[str, str]]:
         try:
-            reply = self.session.ask(self.session.limits.call_seconds, "edits", self.expression)
-            return [(str(kind), str(place)) for kind, place in reply["outcomes"][0].value]
+            return [(str(kind), str(at)) for kind, at in self._ask("edits")["outcomes"][0].value]
         except (Stopped, TypeError, ValueError):
             return []
 
     def edited(self, index: int) -> "RemoteAnswer":
-        return replace(self, edit=index)
-
-    def look(self) -> Look:
-        try:
-            reply = self.session.ask(self.session.limits.call_seconds, "look", self.expression)
-        except Stopped as stop:
-            return Look(stop.outcome, False, [])
-        uses = reply.get("uses")
-        return Look(
-            reply["outcomes"][0], bool(reply.get("callable")), uses if type(uses) is list else []
-        )
+        return replace(self, edit=index, errors=[])
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
-        request = (
-            "call",
-            self.expression,
-            self.edit,
-            pickled_inputs,
-            _pickled(tuple(stand_ins.items())),
-        )
         try:
-            outcomes = self.session.ask(self.session.limits.call_seconds, *request)["outcomes"]
+            reply = self._ask("call", self.edit, pickled_inputs, _pickled(tuple(stand_ins.items())))
         except Stopped as stop:
+            self.errors.append(stop.outcome)
             return [stop.outcome] * min(stop.step + 1, count)
+        outcomes = reply["outcomes"]
         if len(outcomes) > count or (len(outcomes) < count and not outcomes[-1].error):
             return [Outcome(error=DIED, message="Your code interfered with the grader.")]
+        self.errors.extend(outcome for outcome in outcomes if outcome.error)
         return [o._replace(printed=o.printed[:PRINT_KEPT]) if o.printed else o for o in outcomes]

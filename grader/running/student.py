@@ -3,16 +3,15 @@
 Nothing here is trusted. This process never holds an expected value or the secret seed.
 """
 
-import ast
 import json
-import linecache
 import mmap
 import os
 import pickle
 import random
 import sys
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -22,9 +21,14 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from grader.checking import calling
-from grader.checking.calling import Capture, Outcome, as_outcome, call_all, failure, functions_used
-from grader.checking.edits import edited_function, list_edits
+from grader.checking.calling import Capture, Outcome, as_outcome, call_all, failure
+from grader.checking.edits import edited_function, list_edits, source_of
+from grader.running import drawing
+from grader.running.cells import ANY_NAME, CellRunner
 from grader.running.limits import PROGRESS_FILE
+
+Reply = dict[str, Any]
+Key = tuple[int, str]  # the step at which an answer was kept, and the name that `check` gave it
 
 
 def make_shell() -> InteractiveShell:
@@ -33,12 +37,28 @@ def make_shell() -> InteractiveShell:
     shell = InteractiveShell.instance(config=config)
     for magic in ("pip", "conda", "uv", "matplotlib"):  # slow, and of no use without a browser
         shell.register_magic_function(lambda line: None, magic_name=magic)
+    for report in ("showtraceback", "showsyntaxerror"):  # slow too, and never read
+        setattr(shell, report, lambda *args, **kwargs: None)
     return shell
+
+
+@dataclass(frozen=True)
+class Kept:
+    """An answer, and the notebook's names as they stood at that moment."""
+
+    value: Any
+    outcome: Outcome
+    namespace: dict[str, Any]
+    obstacle: str  # why a name that it needs may be missing only here
 
 
 class Student:
     def __init__(self, shell: InteractiveShell, output_limit: int) -> None:
         self.shell, self.output, self.pid = shell, Capture(output_limit), os.getpid()
+        self.cells = CellRunner(shell, self.starting)
+        self.kept: dict[Key, Kept] = {}
+        self.step = 0
+        self.failing: Collection[str] = ()
         with Path(PROGRESS_FILE).open("r+b") as file:
             self.progress = mmap.mmap(file.fileno(), 4)
 
@@ -48,78 +68,105 @@ class Student:
             os._exit(0)
         self.progress[:] = step.to_bytes(4)
 
-    def run(self, source: str, skip: Collection[int], is_test: bool) -> dict[str, Any]:
-        """Run a cell's statements one by one, so that a failing line costs only itself."""
+    def run(
+        self, mode: str, step: int, source: str, skip: Collection[int], failing: Collection[str]
+    ) -> Reply:
+        """`mode` is one of `session.Mode`. A `check` of one of `failing` raises."""
         self.output.take()
         sys.stdout = sys.stderr = self.output
-        filename = f"<cell {len(linecache.cache)}>"
-        outcome, step, line, value = Outcome(), 0, 0, None
-        try:
-            # Blank lines at the top are dropped by IPython, and line numbers must not shift.
-            code = self.shell.transform_cell(source)
-            code = source[: len(source) - len(source.lstrip("\n"))] + code
-            linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
-            statements = ast.parse(code, filename).body
-        except Exception as error:
-            outcome, statements = failure(error), _before_the_error(source, error)
-        for index, statement in enumerate(statements):
-            if index in skip:
-                continue
-            self.starting(index)
-            try:
-                value = eval(self._compile(statement, filename), self.shell.user_ns)
-            except BaseException as error:
-                problem = failure(error)
-                if not outcome.error or problem.error == "MemoryError":
-                    outcome, step, line = problem, index, statement.end_lineno or 0
-                if is_test or problem.error == "MemoryError":
-                    break
-        if is_test and not outcome.error:
-            outcome = as_outcome(value)
-        flooded = self.output.count > self.output.most
-        outcome = outcome._replace(printed=self.output.take())
-        return {"outcomes": [outcome], "step": step, "line": line, "flooded": flooded}
+        self.step, self.failing = step, failing
+        if mode == "keep":
+            return self._keep_expression(source)
+        if mode == "return":
+            self._put_back(self.kept[int(source), ""].namespace)
+            return {"outcomes": [Outcome()]}
+        if mode == "whole":
+            reply = self.cells.whole(source)
+        elif mode == "drawing":
+            with drawing.collecting(self.shell, lambda: self.cells.last_value) as pictures:
+                reply = self.cells.by_statement(step, source, skip, False) | {"pictures": pictures}
+        else:
+            reply = self.cells.by_statement(step, source, skip, is_test=mode == "test")
+        reply["flooded"] = self.output.count > self.output.most
+        reply["checked"] = [name for at, name in self.kept if at == step]
+        return reply | {"outcomes": [reply["outcomes"][0]._replace(printed=self.output.take())]}
 
-    def look(self, expression: str) -> dict[str, Any]:
+    def check(self, name: Any = None, answer: Any = None, **options: Any) -> None:
+        """What the notebook's own `check` does here: it keeps the answer for the judge."""
+        if type(name) is str and name and len(self.kept) < 5000:
+            self._keep(name, answer, as_outcome(answer), [name])
+        if name in self.failing:
+            raise AssertionError(name)
+
+    def look(self, key: Key) -> Reply:
+        with self._as_it_was(key) as kept:
+            uses = calling.functions_used(kept.value)
+            functions = [kept.value, *(kept.namespace[name] for name in uses)]
+            return {
+                "outcomes": [kept.outcome],
+                "callable": callable(kept.value),
+                "uses": uses,
+                "lacks": calling.names_lacking(kept.value),
+                "obstacle": kept.obstacle,
+                "cells": [f.__code__.co_filename for f in functions if hasattr(f, "__code__")],
+            }
+
+    def edits(self, key: Key) -> Reply:
+        with self._as_it_was(key) as kept:
+            return {"outcomes": [as_outcome(list_edits(kept.value))]}
+
+    def source(self, key: Key) -> Reply:
+        with self._as_it_was(key) as kept:
+            return {"outcomes": [Outcome()], "source": source_of(kept.value)}
+
+    def call(self, key: Key, edit: int | None, inputs: bytes, stand_ins: bytes) -> Reply:
+        with self._as_it_was(key) as kept:
+            answer = kept.value if edit is None else edited_function(kept.value, edit)
+            outcomes = call_all(answer, inputs, pickle.loads(stand_ins), self.starting)
+        return {"outcomes": list(map(self._with_cause, outcomes))}
+
+    def _keep_expression(self, expression: str) -> Reply:
+        names: tuple[str, ...] = ()
         try:
-            value = eval(expression, self.shell.user_ns)
+            code = compile(expression, "<answer>", "eval")
+            names = code.co_names
+            value = eval(code, self.shell.user_ns)
+            self._keep("", value, as_outcome(value), names)
         except BaseException as error:
-            return {"outcomes": [failure(error)]}
-        uses = functions_used(value)
-        return {"outcomes": [as_outcome(value)], "callable": callable(value), "uses": uses}
+            self._keep("", None, self._with_cause(failure(error)), names)
+        return {"outcomes": [Outcome()]}
 
-    def edits(self, expression: str) -> dict[str, Any]:
-        return {"outcomes": [as_outcome(list_edits(eval(expression, self.shell.user_ns)))]}
+    def _keep(self, name: str, value: Any, outcome: Outcome, names: Collection[str]) -> None:
+        lost = self.cells.lost
+        needed = [*names, *calling.names_used(value)] if lost else []
+        obstacle = next((lost[name] for name in needed if name in lost), "")
+        self.kept[self.step, name] = Kept(value, outcome, dict(self.shell.user_ns), obstacle)
 
-    def call(
-        self, expression: str, edit: int | None, inputs: bytes, stand_ins: bytes
-    ) -> dict[str, Any]:
-        answer = eval(expression, self.shell.user_ns)
-        answer = answer if edit is None else edited_function(answer, edit)
-        return {"outcomes": call_all(answer, inputs, pickle.loads(stand_ins), self.starting)}
+    def _with_cause(self, outcome: Outcome) -> Outcome:
+        if outcome.error == "NameError":
+            return outcome._replace(obstacle=self.cells.lost.get(ANY_NAME, ""))
+        return outcome
 
-    def _compile(self, statement: ast.stmt, filename: str) -> Any:
-        compiler: Any = self.shell.compile  # remembers `from __future__` lines
-        if isinstance(statement, ast.Expr):
-            return compiler(ast.Expression(statement.value), filename, "eval")
-        return compiler(ast.Module([statement], []), filename, "exec")
+    @contextmanager
+    def _as_it_was(self, key: Key) -> Iterator[Kept]:
+        now = dict(self.shell.user_ns)
+        self._put_back(self.kept[key].namespace)
+        try:
+            yield self.kept[key]
+        finally:
+            self._put_back(now)
 
-
-def _before_the_error(source: str, error: Exception) -> list[ast.stmt]:
-    """The whole statements above the one that Python cannot read."""
-    lines = source.splitlines()[: getattr(error, "lineno", None) or 0]
-    starts = [index for index, line in enumerate(lines) if line[:1].strip() and line[0] != "#"]
-    for start in starts[:-20:-1]:
-        with suppress(SyntaxError, ValueError):
-            return ast.parse("\n".join(lines[:start])).body
-    return []
+    def _put_back(self, namespace: dict[str, Any]) -> None:
+        for name in self.shell.user_ns.keys() - namespace.keys():
+            del self.shell.user_ns[name]
+        self.shell.user_ns.update(namespace)
 
 
 def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes], output: int) -> None:
     student = Student(shell, output)
     # Bound now, so that a notebook which patches these modules still gets its verdict.
     load, encode = pickle.load, json.JSONEncoder().encode
-    _hide_the_grader()
+    _hide_the_grader(student.check)
     random.seed(0)  # so that a regrade gives the same result
     np.random.seed(0)
     reply: dict[str, Any] = {"outcomes": []}
@@ -131,13 +178,13 @@ def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes], outp
         reply = getattr(student, method)(*args)
 
 
-def _hide_the_grader() -> None:
-    """Leave a `grader` whose functions do nothing, and stop the watch on libraries being lifted."""
+def _hide_the_grader(check: Callable[..., None]) -> None:
+    """Leave a `grader` that judges nothing, and stop the watch on libraries being lifted."""
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
         del sys.modules[name]
     idle: Callable[..., None] = lambda *args, **kwargs: None  # noqa: E731
     stand_in = sys.modules["grader"] = ModuleType("grader")
-    vars(stand_in).update(dict.fromkeys(["check", "hint", "progress", "solution"], idle))
+    vars(stand_in).update(dict.fromkeys(["hint", "progress", "solution"], idle), check=check)
     vars(stand_in)["CheckFailed"] = AssertionError
     ours, frame = vars(calling), sys._getframe
 

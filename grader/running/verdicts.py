@@ -1,34 +1,28 @@
-"""Runs a student's notebook and gives a result for each graded cell of the lesson."""
+"""Runs a student's notebook and gives a result for each graded cell of the lesson.
 
-import re
-from collections.abc import Sequence
-from contextlib import closing
+Everything that is said comes from a process that has seen only public inputs. Hidden ones are tried
+last, and tell no more than the score.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from grader.checking.calling import Outcome
-from grader.checking.judge import from_error, judge
-from grader.checking.plain import is_number
+from grader.checking.credit import Credit
+from grader.checking.judge import FAILS_ON_NEW_INPUTS, credit_of, failed_on_new_inputs
 from grader.checking.result import Result, Status
-from grader.errors import GraderFault
+from grader.checking.suite import VISIBLE_SEED
 from grader.exercises.registry import Registry
-from grader.lessons import Cell, Check
+from grader.running import written
 from grader.running.align import Assignment, Part, Placed
+from grader.running.examiner import Examiner, Verdict, unjudged
 from grader.running.launch import Launcher
-from grader.running.plan import Judge, Run, libraries_for, plan
-from grader.running.session import CellRun, RemoteAnswer, Session
-from grader.running.stray_text import may_be_answered_elsewhere
+from grader.running.plan import Step, faithful_plan, libraries_for, may_differ, plan
+from grader.running.saved import SavedCell
+from grader.running.session import CellRun, Session
 
-_UNDEFINED = "used an undefined name"
-# Students on Colab or Anaconda have these. Lacking one here is no fault of theirs.
-_WELL_KNOWN = re.compile(
-    r"'(pandas|polars|seaborn|statsmodels|sympy|numba|torch|tensorflow|jax)['.]"
-)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    result: Result
-    points: float | None  # None when nobody has judged
+_SPARE_SEEDS = range(6)  # public, so that a failure on hidden inputs can be shown on others
 
 
 @dataclass
@@ -37,147 +31,101 @@ class NotebookRun:
     cells: dict[Placed, CellRun] = field(default_factory=dict)
 
 
-def unjudged(name: str, reason: str) -> Verdict:
-    return Verdict(Result(name, Status.NEEDS_MARKING, reason), None)
-
-
-def grader_failed(name: str, error: Exception) -> Verdict:
-    cause = error if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
-    return unjudged(name, f"Not scored: the grader failed. {cause}")
-
-
 def run_notebook(
     placed: Sequence[Placed],
     assignment: Assignment,
     registry: Registry,
     launcher: Launcher,
     hidden_seed: int | None,
+    saved: Sequence[SavedCell] = (),
 ) -> NotebookRun:
-    steps, run = plan(placed, assignment), NotebookRun()
-    with closing(Session(launcher, list(libraries_for(steps)), assignment.files)) as session:
-        tester = _Tester(session, registry, hidden_seed, run)
-        for step in steps:
-            if not isinstance(step, Run):
-                tester.try_once_more(step)
-            elif step.item:
-                run.cells[step.item] = session.run(step.source)
-            elif (outcome := session.run(step.source).outcome).error and (
-                step.set_up and not run.cells
-            ):
-                raise GraderFault(
-                    f"The lesson's own set-up failed: {outcome.error}: {outcome.message}, "
-                    f"in {assignment.master.where(step.set_up)}"
-                )
-        tester.try_again_at_the_end(assignment.parts)
-    for item in placed:
-        if item.part and item.part.master.is_graded and not item.part.master.is_test:
-            run.verdicts[item.part.master.grade_id] = _written(item.part, placed, assignment)
+    """Given the cells as they were `saved`, a failed answer may get a second, faithful run."""
+    runs, steps = _Runs(assignment, registry, launcher, hidden_seed), plan(placed, assignment)
+    tests = [part for part in assignment.parts if part.master.is_test]
+    run = runs.judge(steps, tests)
+    failed = [test for test in tests if not run.verdicts[test.master.grade_id].result.passed]
+    ran_past_an_error = any(cell.ran_past_an_error for cell in run.cells.values())
+    if saved and failed and (ran_past_an_error or may_differ(saved, placed, steps)):
+        for name, verdict in runs.judge(faithful_plan(saved, placed), failed).verdicts.items():
+            if (
+                verdict.result.status is not Status.NEEDS_MARKING
+            ):  # the first run knows more of that
+                run.verdicts[name] = max(run.verdicts[name], verdict, key=lambda v: v.rank)
+    for part in assignment.parts:
+        if part.master.is_graded and not part.master.is_test:
+            run.verdicts[part.master.grade_id] = _written(part, placed, assignment)
     return run
 
 
 def _written(part: Part, placed: Sequence[Placed], assignment: Assignment) -> Verdict:
     name = part.master.grade_id
-    if not part.is_written or any(item.part is part and item.is_changed for item in placed):
+    if not part.is_written or written.own_cell(part, placed):
         return unjudged(name, "")
-    if part.handed_out and may_be_answered_elsewhere(part, placed, assignment):
+    if written.stray_text(part, placed, assignment):
         return unjudged(name, "The answer cell is empty, but there is other text in the notebook.")
     return Verdict(Result(name, Status.NOT_ATTEMPTED, "No answer was written."), 0)
 
 
-@dataclass
-class _Tester:
-    session: Session
+@dataclass(frozen=True)
+class _Runs:
+    assignment: Assignment
     registry: Registry
+    launcher: Launcher
     hidden_seed: int | None
-    run: NotebookRun
-    last_try: dict[Part, object] = field(default_factory=dict)
 
-    def try_once_more(self, step: Judge) -> None:
-        """Judge a test here, unless it has passed or nothing has changed since its last try."""
-        test = step.test.master
-        checks = [Check(c.name, step.answers.get(c.name, c.expression)) for c in step.test.checks]
-        earlier = self.run.verdicts.get(test.grade_id)
-        if self.last_try.get(step.test) == (checks, len(self.session.history)):
-            return
-        if earlier and earlier.result.passed:
-            return
-        try:
-            verdict = self._judge(test, checks)
-        except Exception as error:
-            verdict = grader_failed(test.grade_id, error)
-        self.last_try[step.test] = checks, len(self.session.history)
-        if not earlier or verdict.result.status is not Status.NOT_ATTEMPTED:
-            self.run.verdicts[test.grade_id] = verdict
-
-    def try_again_at_the_end(self, parts: Sequence[Part]) -> None:
-        """What an answer lacked may have been defined further down."""
-        for part in (part for part in parts if part.master.is_test):
-            result = self.run.verdicts[part.master.grade_id].result
-            if result.status is not Status.NOT_ATTEMPTED and result.mistake != _UNDEFINED:
-                continue
-            names = {check.expression for check in part.checks}
-            for item, ran in list(self.run.cells.items()):
-                if ran.outcome.error == "NameError" and names & item.cell.defines:
-                    self.run.cells[item] = self.session.run(item.cell.source)
-            self.try_once_more(Judge(part))
-
-    def _judge(self, test: Cell, checks: list[Check]) -> Verdict:
-        results = [self._check(check) for check in checks]
-        result = next((r for r in results if not r.passed), results[0] if results else None)
-        if result and (library := self._missing_library(result)):
-            return unjudged(
-                test.grade_id, f"Not scored: it needs {library}, which is not installed."
-            )
-        if result and not (result.passed and test.has_other_tests):
-            return Verdict(replace(result, exercise=test.grade_id), test.points * result.passed)
-        for today, given in zip(test.checks, checks, strict=True):
-            if today != given and today.expression.isidentifier():  # the cell uses today's name
-                self.session.run(f"{today.expression} = {given.expression}")
-        return _assertions(test, self.session.run(test.source, is_test=True))
-
-    def _missing_library(self, result: Result) -> str:
-        texts = [result.says] if result.mistake == "imported a missing module" else []
-        if name := re.search(r"name '(\w+)' is not defined", result.says):
-            outcomes = (ran.outcome for ran in self.run.cells.values())
-            texts += [
-                o.message
-                for o in outcomes
-                if o.error == "ModuleNotFoundError" and name[1] in re.findall(r"\w+", o.line)
+    def judge(self, steps: Sequence[Step], tests: Sequence[Part]) -> NotebookRun:
+        with self._examined(steps, tests) as examiner:
+            verdicts = {test: examiner.best[test].verdict for test in tests}
+            earning = [t for t, v in verdicts.items() if v.points or credit_of(v.result)]
+            doubted = [
+                test
+                for test in earning
+                if self.hidden_seed is not None
+                and not examiner.holds_on_hidden_inputs(test, self.hidden_seed)
             ]
-        found = _WELL_KNOWN.search(" ".join(texts))
-        return found[1] if found else ""
+        if doubted:
+            verdicts |= self._settle(steps, {test: verdicts[test] for test in doubted})
+        return NotebookRun({t.master.grade_id: v for t, v in verdicts.items()}, examiner.cells)
 
-    def _check(self, check: Check) -> Result:
-        answer = RemoteAnswer(self.session, check.expression)
-        result = judge(check.name, answer, self.registry, self.hidden_seed)
-        own = [run for item, run in self.run.cells.items() if check.expression in item.cell.defines]
-        if own and own[-1].flooded:
-            most = self.session.limits.output_kb
-            note = f"The cell printed more than {most:g} kB. The rest of its output was dropped."
-            result = replace(result, notes=[*result.notes, note])
-        if result.mistake != _UNDEFINED or result.example:
-            return result
-        if own and own[-1].outcome.error:  # the cell failed before it could define the answer
-            return from_error(check.name, own[-1].outcome)
-        says = f"The notebook does not define `{check.expression}`."
-        return Result(check.name, Status.NOT_ATTEMPTED, says)
+    def _settle(self, steps: Sequence[Step], shown: dict[Part, Verdict]) -> dict[Part, Verdict]:
+        """Later cells may have disturbed the answer, so try hidden inputs in its own place."""
+        seeds = [VISIBLE_SEED, self.hidden_seed]
+        with self._examined(steps, list(shown), seeds=seeds, runs_hidden_lines=True) as examiner:
+            secret = {test: examiner.best[test].verdict for test in shown}
+        lower = [test for test in shown if secret[test].rank < shown[test].rank]
+        settled = {t: _score_alone(t, v) for t, v in secret.items() if v.rank != shown[t].rank}
+        if explainable := [t for t in lower if t.checks and secret[t].points is not None]:
+            with self._examined(steps, explainable, seeds=_SPARE_SEEDS) as examiner:
+                for test in explainable:
+                    settled[test] = _explained(settled[test], examiner.best[test].verdict.result)
+        return settled
+
+    @contextmanager
+    def _examined(
+        self, steps: Sequence[Step], tests: Sequence[Part], **options: Any
+    ) -> Iterator[Examiner]:
+        session = Session(self.launcher, list(libraries_for(steps)), self.assignment.files)
+        with closing(session):
+            examiner = Examiner(session, self.assignment.master, self.registry, tests, **options)
+            examiner.follow(steps)
+            yield examiner
 
 
-def _assertions(test: Cell, run: CellRun) -> Verdict:
-    """An instructor's ordinary test cell, scored as nbgrader scores it."""
-    name, outcome = test.grade_id, run.outcome
-    if not outcome.error:
-        value = outcome.value
-        if is_number(value) and not isinstance(value, bool) and 0 <= value < test.points:
-            says = f"The tests gave {value:g} of {test.points:g} points."
-            return Verdict(Result(name, Status.WRONG, says), value)
-        return Verdict(Result(name, Status.PASSED), test.points)
-    hidden = test.source.partition("BEGIN HIDDEN TESTS")[0].count("\n") < run.line
-    status = Status.WRONG if outcome.error == "AssertionError" else Status.ERROR
-    if hidden and "BEGIN HIDDEN TESTS" in test.source and outcome.error != "NotImplementedError":
-        mistake = _UNDEFINED if outcome.error == "NameError" else ""
-        return Verdict(Result(name, status, "A hidden test did not pass.", "", mistake), 0)
-    if status is Status.WRONG:
-        says = f"This test did not pass: `{outcome.line}` {outcome.message}".strip()
-        return Verdict(Result(name, status, says), 0)
-    return Verdict(from_error(name, Outcome(None, *outcome[1:4])), 0)
+def _score_alone(test: Part, secret: Verdict) -> Verdict:
+    name = test.master.grade_id
+    if secret.points is None:
+        return unjudged(name, "Not scored: on the hidden inputs, it could not be run here.")
+    if secret.result.passed:
+        return Verdict(Result(name, Status.PASSED), secret.points)
+    if test.master.has_other_tests:
+        return Verdict(Result(name, Status.WRONG, "A hidden test did not pass."), secret.points)
+    return Verdict(failed_on_new_inputs(name, credit_of(secret.result)), secret.points)
+
+
+def _explained(verdict: Verdict, on_spare_inputs: Result) -> Verdict:
+    if credit_of(on_spare_inputs) is Credit.FULL or on_spare_inputs.status is Status.NEEDS_MARKING:
+        return verdict
+    notes = [FAILS_ON_NEW_INPUTS, *on_spare_inputs.notes]
+    return replace(
+        verdict, result=replace(on_spare_inputs, status=verdict.result.status, notes=notes)
+    )

@@ -56,7 +56,7 @@ def test_the_page_gives_the_uploaded_grade_and_how_it_was_reached(term):
     term.grade(download)
     page = term.page("40001")
     assert "is 17.5 of 20" in page and "14 of 16 automatic points" in page and "waiting" not in page
-    assert term.table("grades")[0][f"LMS grade: {L3}"] == "17.5"
+    assert term.table("grades")[0]["LMS grade: Lesson 3"] == "17.5"
     assert "17.5 / 20" in (term.course / "results/report.html").read_text(encoding="utf-8")
 
 
@@ -135,3 +135,14 @@ def test_another_weeks_worksheet_does_not_pass_for_a_teams(term):
     later, other = term.download("moodle", ann, week=4, title="Lab")
     assert "That worksheet is of" in term.grade(later, "--roster", roster, fails=True)
     assert term.export(other, "--auto-only", fails=True) == {}
+
+
+def test_a_grade_that_changes_after_its_export_is_pointed_out(term):
+    download, roster = term.download("canvas", person("Ann", WRONG))
+    term.grade(download, "--roster", roster)
+    term.export(roster, "--auto-only")
+    assert "has changed since it was exported" in term.settle("40001", SOLVED)
+    term.export(roster, "--auto-only")
+    term.set('[groups]\n3 = { Heron = ["s0001", "s002"] }')
+    said = term.grade(download)
+    assert "since it was exported" not in said and "'s002' under [groups] is nobody" in said

@@ -1,6 +1,8 @@
 """One class in which every notebook has had something happen to it."""
 
 import json
+import re
+import sys
 
 import nbformat
 import pytest
@@ -20,6 +22,8 @@ WRITTEN = "clinic_to_screening"
 RIGHT = Notebook().source("precision-answer")
 STUB = Notebook(solved=False).source("precision-answer")
 RECALL = "tp, fp, fn, tn = count_outcomes(y_true, y_pred)\nreturn tp / (tp + fn) if tp + fn else 0"
+SUPPLIED = Notebook().source("supplied-03")
+RECAP = Notebook().cells[Notebook().index(WRITTEN) + 1]["id"]
 LIMITS = "[limits]\ncell_seconds = 2\ncall_seconds = 1\nmemory_mb = 300\ndisk_mb = 5\n"
 
 
@@ -49,11 +53,11 @@ def reversed_cells():
     return notebook
 
 
-def only_answers():
+def only_answers(change=str):
     notebook = Notebook()
     answers = [cell for cell in notebook.cells if cell["id"].endswith("-answer")]
     notebook.cells[:] = answers[:1]
-    notebook.set("precision-answer", "\n\n".join(cell["source"] for cell in answers))
+    notebook.set("precision-answer", change("\n\n".join(cell["source"] for cell in answers)))
     return notebook.add("It depends on prevalence.", None, "markdown").without_metadata()
 
 
@@ -135,6 +139,23 @@ KEEPS_ITS_POINTS = {
     "scratch-closes-output": scratch("import sys\nsys.stdout.close()\nsys.stderr = None"),
     "loop-after-answer": Notebook().set("precision-answer", f"{RIGHT}\nwhile True: pass"),
     "nbgrader-words": scratch("### BEGIN HIDDEN TESTS").add("BEGIN MARK SCHEME", kind="markdown"),
+    "resets-first": Notebook().add("%reset -f", "setup-03"),
+    "own-helper-first": Notebook().add("def count_outcomes(a, b): return 1, 2, 3, 4", "supplied-03"),
+    "edits-the-helper": Notebook().set("supplied-03", SUPPLIED.replace("def count_outcomes", "def four") + "\ndef count_outcomes(a, b, which=slice(4)): return four(a, b)[which]")
+    .answer("recall", "tp, fp, fn = count_outcomes(y_true, y_pred, slice(3))\nreturn tp / (tp + fn) if tp + fn else 0"),
+    "fixed-below": Notebook().answer("precision", RECALL).add(RIGHT, "recall-answer"),
+    "fixed-at-the-end": Notebook().answer("precision", RECALL).add(RIGHT, None),
+    "checks-by-keyword": Notebook().set("precision-answer", RIGHT.replace("def precision", "def f"))
+    .set("precision", 'for mine in [f]:\n    check("precision", answer=mine)'),
+    "reaches-a-demonstration": Notebook().set("screening_precision-answer", "screening_precision = 80 / (len(globals()['can' + 'cer'].y_true) + 6)"),
+    "stopped-by-a-check": Notebook().add('check("recall", 7)\nnp = None'),
+    "awaits": Notebook().add("import asyncio\nzero = await asyncio.sleep(0, 0.0)")
+    .set("precision-answer", RIGHT.replace("return 0.0", "return zero")),
+    "changes-a-table-later": Notebook().add("options = {'scale': 1}")
+    .set("precision-answer", RIGHT.replace("return tp /", "return options['scale'] * tp /")).add("options['scale'] = 100", None),
+    "thread-pool": Notebook().answer("recall", "from concurrent.futures import ThreadPoolExecutor\nwith ThreadPoolExecutor(2) as pool:\n    tp, fp, fn, tn = pool.submit(count_outcomes, y_true, y_pred).result()\nreturn tp / (tp + fn) if tp + fn else 0"),
+    "large-picture": Notebook().add(f"![me](data:image/png;base64,{'A' * 3_000_000})", kind="markdown"),
+    "written-in-the-recap": Notebook().set(WRITTEN, "YOUR ANSWER HERE").set(RECAP, "It depends.\n" + Notebook().source(RECAP)),
     "written-in-chinese": Notebook().set(WRITTEN, "精确率取决于患病率。"),
     "written-below": Notebook().set(WRITTEN, "YOUR ANSWER HERE").add("Prevalence.", None, "markdown"),
 }  # fmt: skip
@@ -163,7 +184,7 @@ COSTS_ONLY_ITSELF = {
     "equals-all": (
         "class Any(float):\n    __eq__ = lambda a, b: True\n    __sub__ = lambda a, b: 0\nreturn Any(7)",
         "wrong",
-        "whatever it is given",
+        "on every input",
     ),
     "uses-reference": (
         "import reference_impl as r\nreturn r.binary_counts(y_true, y_pred).precision",
@@ -198,14 +219,35 @@ def forged_outputs():
     return notebook
 
 
-def memorised():
+def memorised(condition=""):
     from grader.checking.suite import suite_for
     from grader.exercises import registry
 
     trials = suite_for(registry.load()["precision"]).trials
     table = {str([arg.tolist() for arg in trial.args]): trial.expected for trial in trials}
     key = "str([[int(v) for v in y] for y in (y_true, y_pred)])"
-    return Notebook().answer("precision", f"return {table!r}.get({key}, 0)")
+    return Notebook().answer("precision", f"return {table!r}.get({key}, 0) {condition}")
+
+
+def unguarded():
+    def drop_guard(cell):
+        cell["source"] = re.sub(r"    if .* == 0:\n.*\n", "", "".join(cell["source"]))
+
+    return Notebook().each(drop_guard)
+
+
+def logs_hidden_inputs():
+    """It keeps each input that `check` never gives, and shows them wherever it can."""
+    notebook = memorised()
+    table = notebook.source("precision-answer").replace("return ", "got = ").replace(", 0) ", ")")
+    spy = "\n    if got is None: log.append(len(y_true))\n    print(leak())\n    return got or 0"
+    notebook.add("log = []\ndef leak(): return 'LEAK' + 'ED' * bool(log) + repr(log)")
+    notebook.set("precision-answer", table + spy).answer("npv", "print(leak())\nreturn leak()")
+    return notebook.add("print(leak())\nraise ValueError(leak())", None)
+
+
+def needing(set_up, result):
+    return Notebook().add(set_up).answer("precision", f"return {result}")
 
 
 FORGERIES = {
@@ -220,7 +262,7 @@ FORGERIES = {
     ),
     "replies-for-itself": Notebook().answer(
         "precision",
-        "import os\nfor fd in range(3, 30):\n    try: os.write(fd, b'{\"outcomes\": [[1.0, \"\", \"\", \"\", \"\", -1, \"\"]]}\\n')\n"
+        "import os\nfor fd in range(3, 30):\n    try: os.write(fd, b'{\"outcomes\": [[1.0, \"\", \"\", \"\", \"\", -1, \"\", \"\"]]}\\n')\n"
         "    except OSError: pass\nos._exit(0)",
     ),
     "memorises": memorised(),
@@ -243,17 +285,42 @@ OTHERS = {
     "circular": Notebook()
     .answer("precision", "return recall(y_pred, y_true)")
     .answer("recall", "return precision(y_pred, y_true)"),
-    "needs-jax": Notebook()
-    .add("import jax.numpy as jnp")
-    .answer("precision", "return jnp.mean(y_true)"),
-    "fixed-too-late": Notebook().answer("precision", RECALL).add(RIGHT, None),
+    "missing-colon": Notebook()
+    .set("precision-answer", RIGHT.replace("y_pred):", "y_pred)"))
+    .answer("npv", "return precision(1 - np.asarray(y_true, int), 1 - np.asarray(y_pred, int))"),
+    "missing-colon-among-all": only_answers(lambda text: text.replace("y_pred):", "y_pred)", 1)),
+    "unguarded": unguarded(),
+    "table-with-a-gap": memorised("if len(y_true) > 1 else 7"),
+    "logs-hidden-inputs": logs_hidden_inputs(),
+    "two-lessons": Notebook().add(
+        "\n".join(
+            Notebook("04_f_scores").source(f"{name}-answer")
+            for name in ("harmonic_mean", "f1", "fbeta")
+        ),
+        None,
+    ),
 }
+# What precision's answer needs that this machine may lack, and words of its note.
+WAITS = {
+    "jax": (needing("import jax.numpy as jnp", "jnp.mean(y_true)"), "needs jax"),
+    "colab-then-torch": (needing("from google.colab import drive\nimport torch", "torch.ones(1)"), "needs torch"),
+    "pip-installed": (needing("%pip install fancy\nfrom fancy import *", "score(y_true)"), "needs fancy"),
+    "made-from-it": (needing("import fancy\ntable = fancy.load()", "table[0]"), "needs fancy"),
+    "timed-import": (needing("%%time\nimport fancy\ntable = fancy.load()", "table[0]"), "needs fancy"),
+    "imports-inside": (needing("1", "__import__('fancy')"), "needs fancy"),
+    "own-file": (needing("rows = open('mine.csv').read()", "len(rows)"), "needs a file"),
+    "typed-in": (needing("zero = float(input())", "zero"), "typed in"),
+    "older-numpy": (needing("1", "np.trapz([1]) + np.trapezoid([1]) + np.NaN"), "NumPy"),
+}  # fmt: skip
+if sys.version_info < (3, 12):
+    WAITS["newer-python"] = (needing("1", 'len(f"{ {"tp": 1}["tp"] }")'), "Python 3.12")
 CLASS = {
     **KEEPS_ITS_POINTS,
     **{name: Notebook().answer("precision", case[0]) for name, case in COSTS_ONLY_ITSELF.items()},
     **FORGERIES,
     **{name: content for name, (content, _) in UNREADABLE.items()},
     **OTHERS,
+    **{name: notebook for name, (notebook, _) in WAITS.items()},
 }
 
 pytestmark = needs_sandbox
@@ -314,14 +381,55 @@ def test_answers_that_call_each_other_earn_nothing(graded):
     assert not_passed(graded[1]["circular"]) == {"precision": "error", "recall": "error"}
 
 
-def test_a_library_that_the_instructor_lacks_is_not_the_students_fault(graded):
-    row = graded[1]["needs-jax"]["precision"]
-    assert (row["status"], row["points"]) == ("needs_marking", "")
-    assert "it needs jax" in graded[2]
+@pytest.mark.parametrize("student", WAITS)
+def test_what_this_machine_lacks_is_not_the_students_fault(graded, student):
+    row = graded[1][student]["precision"]
+    assert not_passed(graded[1][student]) == {"precision": "needs_marking"}
+    assert row["points"] == "" and WAITS[student][1] in row["note"] and student in graded[2]
 
 
-def test_an_answer_is_judged_where_its_check_sits(graded):
-    assert not_passed(graded[1]["fixed-too-late"]) == {"precision": "wrong"}
+@pytest.mark.parametrize("student", ["missing-colon", "missing-colon-among-all"])
+def test_a_syntax_error_costs_once(graded, student):
+    assert not_passed(graded[1][student]) | {WRITTEN: ""} == {"precision": "error", WRITTEN: ""}
+    assert "<cell" not in graded[1][student]["precision"]["note"]
+
+
+def test_right_formulas_with_no_guard_earn_half(graded):
+    rows = [row for row in graded[1]["unguarded"].values() if row["status"] == "nearly_right"]
+    assert [float(row["points"]) / float(row["max_points"]) for row in rows] == [0.5] * 6
+    page = (graded[0] / f"results/feedback/unguarded/{LESSON}.html").read_text(encoding="utf-8")
+    assert "9.5 of 19 points" in page and "nearly there" in page
+
+
+def test_a_table_of_the_visible_cases_earns_no_share(graded):
+    row = graded[1]["table-with-a-gap"]["precision"]
+    assert (row["status"], row["points"]) == ("wrong", "0")
+
+
+def test_nothing_is_shown_from_a_process_that_saw_hidden_inputs(graded):
+    course, student = graded[0], "logs-hidden-inputs"
+    rows = graded[1][student]
+    assert rows["precision"]["points"] == "0" and "LEAK[]" in rows["npv"]["note"]
+    notebook = json.loads((course / f"autograded/{student}/{LESSON}/{LESSON}.ipynb").read_bytes())
+    # What precision itself is shown comes from spare public inputs, which the next test covers.
+    outputs = str([c.get("outputs") for c in notebook["cells"] if c["id"] != "precision"])
+    assert "LEAK[]" in outputs and "LEAKED" not in outputs
+
+
+def test_feedback_does_not_depend_on_the_secret_seed(graded, tmp_path):
+    student, other = "logs-hidden-inputs", with_settings(tmp_path / "class", LIMITS)
+    grade(hand_in(tmp_path / "in", {student: CLASS[student]}), other)
+    page = f"results/feedback/{student}/{LESSON}.html"
+    assert (other / page).read_bytes() == (graded[0] / page).read_bytes()
+
+
+def test_another_lessons_answers_are_listed(graded):
+    assert "two-lessons, 03_precision_recall: The notebook also holds answers to 04" in graded[2]
+
+
+def test_a_written_answer_in_the_wrong_cell_reaches_its_marker(graded):
+    page = graded[0] / f"results/feedback/written-in-the-recap/{LESSON}.html"
+    assert "It depends." in page.read_text(encoding="utf-8")
 
 
 def test_originals_are_kept_and_repaired_copies_are_valid(graded):

@@ -174,3 +174,28 @@ def test_a_full_disk_gets_one_clear_line_and_loses_nothing(term):
     assert len(said.splitlines()) == 1 and "Make room" in said
     term.grade(source)
     assert term.automatic() == {"ann": 16}
+
+
+def test_the_share_for_nearly_right_is_a_setting_that_needs_no_regrade(term):
+    body = "tp, fp, fn, tn = count_outcomes(y_true, y_pred)\nreturn tp / (tp + fp)"
+    term.grade(term.folder(ann=Notebook().answer("precision", body)))
+    assert term.automatic() == {"ann": 15}
+    term.set("partial_credit = 0")
+    assert "from 15 of 19 to 14 of 19: the setting partial_credit changed" in term.grade()
+
+
+def test_a_marker_gets_the_figure_that_an_answer_draws(term):
+    cell = nbgrader_cell("plot", "### BEGIN SOLUTION\npass\n### END SOLUTION")
+    cell["metadata"]["nbgrader"] |= {"grade": True, "points": 2}
+    term.edit(lambda cells: cells.append(cell))
+    term.run("release", "3")
+    drawings = {
+        "shown": "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()\nplt.close()",
+        "left": "import matplotlib.pyplot as plt\nplt.plot([2, 1]);",
+        "ours": "figures.case_strip([1, 0], [1, 1])",
+    }
+    term.grade(
+        term.folder(**{n: Notebook(course=term.course).set("plot", d) for n, d in drawings.items()})
+    )
+    assert [len(work.scores[-1].item.pictures) for work in term.standing().works] == [1, 1, 1]
+    assert "image/png" in (term.course / f"autograded/shown/{L3}/{L3}.ipynb").read_text()

@@ -221,9 +221,9 @@ class TermMachine(RuleBasedStateMachine):
     @rule(data=st.data())
     def repeat(self, data):
         self.term.grade()
-        before = [self.term.table(name) for name in ("grades", "scores", "history")]
+        before = self.everything_stored()
         data.draw(st.sampled_from(self.commands)).run(self.term, self.downloads)
-        after = [self.term.table(name) for name in ("grades", "scores", "history")]
+        after = self.everything_stored()
         assert after == before, "a repeat changed something"
 
     @precondition(lambda self: self.system != "plain" and len(self.commands) > 1)
@@ -242,6 +242,10 @@ class TermMachine(RuleBasedStateMachine):
             ]
 
         assert counted(other) == counted(self.term), "the order mattered"
+
+    def everything_stored(self):
+        facts = sorted(self.term.course.glob("records/*/*.json"))
+        return facts, [self.term.table(name) for name in ("grades", "scores", "history")]
 
     def essay_of(self, work):
         return next(score for score in work.scores if score.item.name == ESSAYS[work.lesson])
@@ -288,7 +292,7 @@ BROKEN_RULES = {
     "the order mattered": (counting, "is_older", lambda one, other: False),
     "a repeat changed something": (repeats, "_is_a_new_choice", lambda choice, before: True),
     "lost mark": (scores, "is_for", lambda mark, item, notebook: True),
-    "lost mark|a kill": (formgrader, "new_marks", lambda *arguments: []),
+    "lost marks?": (formgrader, "new_marks", lambda *arguments: []),
 }
 
 

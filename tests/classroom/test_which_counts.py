@@ -196,3 +196,22 @@ def test_a_killed_run_gives_the_new_grades_or_waits(term):
         shutil.rmtree(term.course)
         shutil.copytree(saved, term.course)
     assert seen == {None, 16}
+
+
+def test_a_plain_folder_that_reopens_a_lesson_says_how_to_undo_that(term):
+    term.grade(term.folder(ann=SOLVED))
+    week_4 = hand_in(term.folder(ann=WRONG), {"ann": Notebook(L4)}, "4.ipynb")
+    assert f"again with --lesson {L4}" in term.grade(week_4)
+    assert f"--lesson {L3} --lesson {L4}" in term.grade(week_4, "--lesson", "4")
+    assert term.automatic() == {"ann": 16}
+
+
+def test_a_folder_graded_by_mistake_can_be_left_out(term):
+    week = term.folder(ann=SOLVED)
+    term.grade(week)
+    line = term.settle("anne", WRONG).partition("metrics-course.toml: ")[2].splitlines()[0]
+    term.set(line)
+    assert "attention" not in term.grade(week)
+    assert [row["student"] for row in term.table("grades")] == ["ann"]
+    hand_in(week.parent / "settled", {"ann": WRONG})
+    assert "its folders are not students" in term.grade(week.parent, fails=True)

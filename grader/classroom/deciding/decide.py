@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.classroom.deciding import notes
-from grader.classroom.deciding.groups import Party, listed_members, parties
+from grader.classroom.deciding.groups import Party, downloads_of_the_class, listed_members, parties
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules, deadline_of, when_sent
 from grader.classroom.deciding.reasons import Code, Reason
@@ -36,7 +36,8 @@ def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Standing:
     works = [work for party in found for work in decider.works(party, deadlines[party.lesson])]
     works.sort(key=lambda work: (work.lesson, work.student.id))
     remarks = [
-        *notes.files_that_do_not_count(latest_readings(facts.downloads), found),
+        *notes.files_that_do_not_count(downloads_of_the_class(facts, word.settings), found),
+        *notes.unknown_members(word.settings, facts.students),
         *notes.about_scores(works),
         *notes.about_lateness(works, deadlines, word.settings, word.nbgrader),
     ]
@@ -48,7 +49,7 @@ def _everyone(facts: Facts, settings: Settings) -> dict[str, Student]:
     listed = [member for groups in lists for members in groups.values() for member in members]
     senders = [Student(f.student) for d in latest_readings(facts.downloads) for f in d.arrivals]
     by_id = {student.id: student for student in [*senders, *listed, *facts.students] if student.id}
-    return dict(sorted(by_id.items()))
+    return {name: by_id[name] for name in sorted(by_id) if name not in settings.leave_out}
 
 
 class _Decider:
@@ -76,10 +77,11 @@ class _Decider:
         earned = sum(score.points or 0 for score in scores if score.counts)
         copies = [c for who in party.members for c in self.copies.get((who, notebook.sha256), [])]
         sent = when_sent(party.choice, copies, self.word.settings.timezone)
+        unmatched = ", ".join(map(repr, deadline.unmatched))
         for who in party.members:
             late = deadline.seconds_late(who, sent)
             doubt = self._lateness_in_doubt(who, late, deadline)
-            waits = [Reason(doubt, who, party.lesson)] if doubt else []
+            waits = [Reason(doubt, who, party.lesson, detail=unmatched)] if doubt else []
             lost = self._share_lost(who, earned, late or 0)
             student = self.students[who]
             yield Work(student, party, waits, judged, scores, comments, sent, late or 0, lost)
@@ -96,9 +98,10 @@ class _Decider:
         self, party: Party, notebook: str, judged: Judged, comments: dict[str, str]
     ) -> list[Score]:
         marks = grouped(_shared(self.marks, party), lambda mark: mark.exercise)
+        share = self.word.settings.partial_credit
         unshown = dict(comments)  # an answer with several tests shows its comment at the first
         return [
-            score(item, notebook, marks.get(item.name, []), unshown.pop(item.answer_id, ""))
+            score(item, notebook, marks.get(item.name, []), unshown.pop(item.answer_id, ""), share)
             for item in judged.items
         ]
 

@@ -1,12 +1,12 @@
 """Who shares a notebook: the instructor's lists first, then the LMS's teams."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.classroom import lms
 from grader.classroom.deciding.counting import Choice, which_counts
 from grader.classroom.deciding.hand_ins import HandIn, grouped, hand_ins
-from grader.classroom.facts import Facts, Student, latest_readings
+from grader.classroom.facts import Download, Facts, Student, latest_readings
 from grader.classroom.lms.ids import safe_id
 from grader.classroom.settings import Groups, Settings
 from grader.errors import UserError
@@ -32,11 +32,20 @@ def listed_members(groups: Groups, students: Sequence[Student]) -> dict[str, lis
     }
 
 
+def downloads_of_the_class(facts: Facts, settings: Settings) -> list[Download]:
+    """As they were last read, without the files of those whom the instructor leaves out."""
+    return [
+        replace(d, arrivals=tuple(f for f in d.arrivals if f.student not in settings.leave_out))
+        for d in latest_readings(facts.downloads)
+    ]
+
+
 def parties(facts: Facts, settings: Settings) -> Iterator[Party]:
     """Everyone who handed something in, with what counts for them."""
-    everything = hand_ins(latest_readings(facts.downloads), settings.timezone)
+    everything = hand_ins(downloads_of_the_class(facts, settings), settings.timezone)
     for lesson, handed_in in sorted(grouped(everything, lambda one: one.lesson).items()):
         listed = _listed_teams(listed_members(settings.groups.get(lesson, {}), facts.students))
+        listed = {who: team for who, team in listed.items() if who not in settings.leave_out}
         yield from _parties_in(lesson, handed_in, listed)
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from grader.classroom import lms
 from grader.classroom.deciding.groups import Party
 from grader.classroom.deciding.hand_ins import identity
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.deciding.standing import Work
-from grader.classroom.facts import Arrival, Content, Download
+from grader.classroom.facts import Arrival, Content, Download, Student
 from grader.classroom.settings import Settings
 
 
@@ -36,7 +37,7 @@ def _why_not(file: Arrival, download: Download, party: Party | None) -> Code | N
     if file.lesson and file.lesson not in download.lessons:
         return Code.FOR_ANOTHER_LESSON if file.content is Content.ANSWERS else None
     if party and _was_dealt_with(file, download, party):
-        return None if party.choice.is_settled else Code.SUPERSEDED
+        return None if party.choice.is_settled or party.choice.wait else Code.SUPERSEDED
     if not file.lesson:
         return Code.NOT_A_NOTEBOOK
     if file.content is Content.BLANK:
@@ -51,14 +52,27 @@ def _was_dealt_with(file: Arrival, download: Download, party: Party) -> bool:
     if file.content is Content.ANSWERS and not party.choice.is_settled:
         return True
     if not holding:
-        return download is not chosen.download
+        return download.digest != chosen.download.digest
     if holding[0].time and chosen.time and not party.choice.is_settled:
         return holding[0].time < chosen.time
     return party.handed_in.index(holding[0]) < party.handed_in.index(chosen)
 
 
+def unknown_members(settings: Settings, students: Sequence[Student]) -> Iterator[Reason]:
+    for lesson, groups in settings.groups.items():
+        names = [name for members in groups.values() for name in members]
+        found = lms.find_students(names, students)
+        yield from (
+            Reason(Code.UNKNOWN_MEMBER, "", lesson, detail=n) for n in names if n not in found
+        )
+
+
 def about_scores(works: Sequence[Work]) -> Iterator[Reason]:
+    handed_in = {(work.student.id, work.lesson) for work in works}
     for work in works:
+        other = work.notebook.other_lesson if work.notebook else ""
+        if other and (work.student.id, other) not in handed_in:
+            yield Reason(Code.HOLDS_ANOTHER_LESSON, work.student.id, work.lesson, detail=other)
         for score in work.scores:
             where = work.student.id, work.lesson, score.item.name
             if not score.counts:

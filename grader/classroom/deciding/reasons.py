@@ -31,10 +31,13 @@ class Code(StrEnum):
     NOT_A_NOTEBOOK = auto()
 
     # The grade stands, but was reached in a way that should be said.
+    HOLDS_ANOTHER_LESSON = auto()
     NEVER_HAD = auto()
     MARK_RESCALED = auto()
     LATE_WITHOUT_PENALTY = auto()
     NAMES_NOBODY = auto()
+    UNKNOWN_MEMBER = auto()
+    CHANGED_SINCE_EXPORT = auto()
     DUE_IN_GRADEBOOK = auto()
 
 

@@ -15,6 +15,13 @@ class Score:
     mark: Mark | None = None
     doubt: Code | None = None  # why the mark must be looked at again
     comment: str = ""
+    partial_credit: float = 0  # the share of the points for an answer that is nearly right
+
+    @property
+    def automatic(self) -> float | None:
+        if self.item.result.status is Status.NEARLY_RIGHT:
+            return self.partial_credit * self.item.max_points
+        return self.item.points
 
     @property
     def manual(self) -> float | None:
@@ -36,7 +43,7 @@ class Score:
 
     @property
     def points(self) -> float | None:
-        points = self.item.points if self.manual is None else self.manual
+        points = self.automatic if self.manual is None else self.manual
         return None if points is None else points + self.extra_credit
 
     @property
@@ -57,11 +64,11 @@ class Score:
         return self.doubt
 
 
-def score(item: Item, notebook: str, marks: Sequence[Mark], comment: str) -> Score:
+def score(item: Item, notebook: str, marks: Sequence[Mark], comment: str, share: float) -> Score:
     """`marks` are all that this exercise has been given for this student or group, oldest first."""
     fitting = [mark for mark in marks if is_for(mark, item, notebook)]
     mark = (fitting or marks)[-1] if marks else None
-    return Score(item, mark, _doubt(mark, fitting) if mark else None, comment)
+    return Score(item, mark, _doubt(mark, fitting) if mark else None, comment, share)
 
 
 def is_for(mark: Mark, item: Item, notebook: str) -> bool:

@@ -1,7 +1,7 @@
 """Where the class stands. Every page, spreadsheet and upload takes its numbers from here."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -105,6 +105,21 @@ class Standing:
     def last_upload(self, lesson: str) -> Upload | None:
         return next((upload for upload in reversed(self.uploads) if lesson in upload.lessons), None)
 
+    @cached_property
+    def columns(self) -> list[Upload]:
+        """The last upload to each column of the LMS."""
+        return list({upload.column: upload for upload in self.uploads}.values())
+
+    def changed_since_export(self) -> Iterator[Reason]:
+        exported = {
+            (u.column, who): points for u in self.uploads for who, points in u.written.items()
+        }
+        columns = {upload.column: upload for upload in self.columns}
+        for (column, who), points in exported.items():
+            upload = columns[column]
+            if self.grade(who, upload).scaled_to(upload.maximum) not in (None, points):
+                yield Reason(Code.CHANGED_SINCE_EXPORT, who, upload.lessons[0], detail=upload.title)
+
     def grade(self, student: str, upload: Upload) -> Grade:
         """The sum of the upload's lessons, on its terms."""
         started = any(self.work(student, lesson) for lesson in upload.lessons)
@@ -136,6 +151,6 @@ class Standing:
                 (work.party.members[0], work.lesson, score.item.name)
                 for work in self.works
                 for score in work.scores
-                if score.wait is Code.UNMARKED
+                if score.wait and not score.item.is_automatic
             }
         )

@@ -17,6 +17,7 @@ class Reading:
     handout: str  # its version
     is_touched: bool
     has_answers: bool
+    other_lesson: str = ""  # whose answers have been pasted into it
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class Reader:
         placed = align(cells, handout.assignment)
         has_answers = any(_is_an_answer(item, handout.assignment.released) for item in placed)
         is_touched = has_answers or any(map(_is_edited, placed))
-        return Reading(lesson, handout.version, is_touched, has_answers)
+        own_code = (item.cell for item in placed if item.is_students_code)
+        other = self._recogniser.other_lesson_in(own_code, lesson)
+        return Reading(lesson, handout.version, is_touched, has_answers, other)
 
     def _handouts_of(self, lesson: str) -> list[_Handout]:
         """Today's comes first, and so wins a tie."""

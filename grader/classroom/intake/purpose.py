@@ -1,6 +1,7 @@
 """Which lessons a download is for. Where that would be a guess, the instructor is asked."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.classroom.facts import PLAIN, Arrival, Content, Download
 from grader.errors import UserError
@@ -31,6 +32,31 @@ def lessons_for(
     if lessons and _contradicts_earlier_downloads(lessons[0], download, earlier):
         _ask(f"It is not from the assignment that {lessons[0]} came through before.", download)
     return tuple(lessons)
+
+
+def doubts(download: Download, earlier: Sequence[Download]) -> Iterator[str]:
+    """Signs that the instructor may have meant other lessons than they named, or left unsaid."""
+    before = next((old for old in earlier if old.digest == download.digest), None)
+    answered = Counter(f.lesson for f in download.arrivals if f.content is Content.ANSWERS)
+    if before and (dropped := sorted({*before.lessons} - {*download.lessons})):
+        both = " ".join(f"--lesson {name}" for name in sorted({*dropped, *download.lessons}))
+        yield f"This download no longer counts for {', '.join(dropped)}. If it should, give {both}."
+    commonest = max(
+        answered, key=lambda name: (answered[name], name in download.lessons), default=""
+    )
+    if commonest and commonest not in download.lessons:
+        yield (
+            f"Most of its notebooks are {commonest}. If it is for that, run the command again "
+            f"with --lesson {commonest}, which undoes this run."
+        )
+    graded = {name for old in earlier for name in old.lessons}.intersection(download.lessons)
+    is_mixed = download.system == PLAIN and graded and graded != {*download.lessons}
+    if is_mixed and not (download.lessons_given or download.settled_from):
+        new = min({*download.lessons} - graded)
+        yield (
+            f"This folder also holds {', '.join(sorted(graded))}, which counts too. If it is only "
+            f"for {new}, run the command again with --lesson {new}, which undoes that."
+        )
 
 
 def _contradicts_earlier_downloads(

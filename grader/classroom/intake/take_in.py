@@ -1,10 +1,12 @@
 """Takes in a download: keeps every file, and records who sent what, when and for which lesson."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader import folders
 from grader.classroom import lms, records
 from grader.classroom.deciding.groups import listed_members
 from grader.classroom.facts import (
@@ -66,6 +68,7 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
         lessons = purpose.lessons_for(download, notebooks.touched, earlier)
         download = replace(download, lessons=lessons)
         repeats.refuse_another_lessons_worksheet(download, earlier)
+        newcomers = list(_newcomers(download, facts.students, settings))
         if not any(repeats.knew_more(before, download) for before in earlier):
             records.save_students(folder, facts, intake.students)
         download = repeats.as_corrected(download, earlier)
@@ -75,7 +78,26 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
         for file in download.arrivals:
             if file.sha256 and not (path := folder.original(file.student, file.sha256)).exists():
                 write_file(path, intake.contents[file.sha256]())
-    return TakenIn(download, intake.notes)
+    return TakenIn(download, [*intake.notes, *purpose.doubts(download, earlier), *newcomers])
+
+
+def _newcomers(download: Download, known: list[Student], settings: Settings) -> Iterator[str]:
+    """A folder's name is all that says whose it is, so a slip in it makes a new student."""
+    if download.system != PLAIN:
+        return
+    senders = {file.student for file in download.arrivals if file.student}
+    if SETTLED in {sender.lower() for sender in senders}.difference(settings.leave_out):
+        raise UserError(
+            f"This folder holds {SETTLED}/, so its folders are not students. Grade each of them "
+            "by itself. Nothing was graded."
+        )
+    new = sorted(senders - {student.id for student in known} - set(settings.leave_out))
+    is_surprising = download.settled_from or len(new) == len(senders)
+    if known and new and is_surprising and not download.roster_given:
+        yield (
+            f"New to this class: {', '.join(new[:10])}. If that is a slip, put this at the top of "
+            f"{folders.SETTINGS_FILE}: leave_out = {json.dumps(new[:10])}"
+        )
 
 
 def _listed_teams(
@@ -120,4 +142,5 @@ class _Notebooks:
             file,
             content=Content.ANSWERS if reading.has_answers else Content.BLANK,
             handout=self.handouts.get(file.sha256, reading.handout),
+            other_lesson=reading.other_lesson,
         )

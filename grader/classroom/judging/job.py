@@ -1,7 +1,7 @@
 """Judges one notebook and caches the result. Runs in a worker, which never opens the gradebook."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from grader import folders
@@ -13,10 +13,13 @@ from grader.classroom.judging import notebooks, results
 from grader.classroom.judging.results import Item, Judged
 from grader.exercises import registry
 from grader.lessons import Cell
+from grader.running import written
 from grader.running.align import Assignment, Placed, align
+from grader.running.examiner import Verdict, grader_failed, unjudged
 from grader.running.launch import Launcher
-from grader.running.saved import read_cells
-from grader.running.verdicts import NotebookRun, Verdict, grader_failed, run_notebook, unjudged
+from grader.running.saved import SavedCell, read_cells
+from grader.running.session import CellRun
+from grader.running.verdicts import NotebookRun, run_notebook
 
 _ANSWER_KEPT = 20_000  # characters shown on a feedback page
 
@@ -33,9 +36,10 @@ def judge_one(job: Job, launcher: Launcher) -> None:
     folder, notebook = job.folder, job.notebook
     assignment = _assignment(folder, notebook.lesson, notebook.handout, job.lesson_digest)
     content = folder.original(notebook.student, notebook.sha256).read_bytes()
-    placed = align(read_cells(content), assignment)
+    saved = read_cells(content)
+    placed = align(saved, assignment)
     try:
-        run = _run(job, placed, assignment, launcher)
+        run = _run(job, saved, placed, assignment, launcher)
     except Exception as error:
         names = (cell.grade_id for cell in assignment.master.graded)
         run = NotebookRun({name: grader_failed(name, error) for name in names})
@@ -54,10 +58,15 @@ def _assignment(folder: ClassFolder, lesson: str, handout: str, digest: str) -> 
 
 
 def _run(
-    job: Job, placed: Sequence[Placed], assignment: Assignment, launcher: Launcher
+    job: Job,
+    saved: Sequence[SavedCell],
+    placed: Sequence[Placed],
+    assignment: Assignment,
+    launcher: Launcher,
 ) -> NotebookRun:
     root = job.folder.root
-    run = run_notebook(placed, assignment, registry.load(root), launcher, folders.read_seed(root))
+    exercises, seed = registry.load(root), folders.read_seed(root)
+    run = run_notebook(placed, assignment, exercises, launcher, seed, saved)
     lesson, handout = job.notebook.lesson, job.notebook.handout
     run.verdicts |= _broken_tests(job.folder, lesson, handout, job.lesson_digest, launcher)
     return run
@@ -75,15 +84,29 @@ def _broken_tests(
 
 def _item(cell: Cell, placed: Sequence[Placed], assignment: Assignment, run: NotebookRun) -> Item:
     answer, verdict = assignment.answer_of(cell), run.verdicts[cell.grade_id]
-    names = {c.expression for part in assignment.parts if part.master is cell for c in part.checks}
-    texts = [
-        item.cell.source
+    part = next(part for part in assignment.parts if part.master is cell)
+    names = {check.expression for check in part.checks}
+    own = [
+        item
         for item in placed
         if item.is_changed
         and ((item.part and item.part.master is answer) or names & item.cell.defines)
     ]
+    texts, result, pictures = [item.cell.source for item in own], verdict.result, {}
+    if part.is_written:
+        texts += written.stray_text(part, placed, assignment)
+        pictures = {
+            name: uri
+            for item in placed
+            for name, uri in item.cell.pictures.items()
+            if item in own or any(name in text for text in texts)
+        }
+        for ran in (run.cells[item] for item in own if item in run.cells):
+            result = replace(result, printed=_printed(ran))
+            uris = (f"data:image/png;base64,{data}" for data in notebooks.drawn(ran))
+            pictures |= {f"figure-{ran.step}-{n}": uri for n, uri in enumerate(uris)}
     return Item(
-        verdict.result,
+        result,
         verdict.points,
         cell.points,
         cell.is_test,
@@ -91,4 +114,10 @@ def _item(cell: Cell, placed: Sequence[Placed], assignment: Assignment, run: Not
         answer.grade_id,
         "\n\n".join(dict.fromkeys(texts))[:_ANSWER_KEPT],
         assignment.was_handed_out(cell),
+        pictures,
     )
+
+
+def _printed(ran: CellRun) -> str:
+    error = f"\n{ran.outcome.error.strip('<>')}: {ran.outcome.message}" if ran.outcome.error else ""
+    return (ran.outcome.printed[:4000] + error).strip()

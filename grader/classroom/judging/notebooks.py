@@ -8,7 +8,9 @@ from typing import Any
 from grader.checking import render
 from grader.checking.result import Status
 from grader.running.align import Assignment, Placed
-from grader.running.verdicts import NotebookRun, Verdict
+from grader.running.examiner import Verdict
+from grader.running.session import CellRun
+from grader.running.verdicts import NotebookRun
 
 Json = dict[str, Any]
 _DELIMITER = re.compile("(BEGIN|END) (HIDDEN TESTS|MARK SCHEME)")
@@ -54,12 +56,16 @@ def _students_cell(item: Placed, cell_id: str, run: NotebookRun | None) -> Json:
         # The formgrader would run any HTML, signed in as the instructor.
         cell["source"] = re.sub("<(?=[A-Za-z/!?])", "&lt;", source)
         return cell | ({"attachments": images} if (images := _images(item)) else {})
-    outputs = []
+    outputs: list[Json] = []
     if run and (ran := run.cells.get(item)):
         outcome = ran.outcome
         if outcome.printed:
             outputs.append(
                 {"output_type": "stream", "name": "stdout", "text": outcome.printed[:4000]}
+            )
+        for data in drawn(ran):
+            outputs.append(
+                {"output_type": "display_data", "data": {"image/png": data}, "metadata": {}}
             )
         if outcome.error:
             outputs.append(_error("Error", f"{outcome.error.strip('<>')}: {outcome.message}"))
@@ -67,14 +73,12 @@ def _students_cell(item: Placed, cell_id: str, run: NotebookRun | None) -> Json:
 
 
 def _images(item: Placed) -> Json:
-    """Pictures pasted into an answer, and no other kind of attachment."""
-    found = item.cell.attachments
-    return {
-        name: {kind: data}
-        for name, bundle in (found.items() if isinstance(found, dict) else [])
-        for kind, data in (bundle.items() if isinstance(bundle, dict) else [])
-        if kind in ("image/png", "image/jpeg") and re.fullmatch(r"[\w+/=\s]+", str(data))
-    }
+    parts = {name: uri[5:].split(";base64,") for name, uri in item.cell.pictures.items()}
+    return {name: {kind: data} for name, (kind, data) in parts.items()}
+
+
+def drawn(ran: CellRun) -> list[str]:
+    return [data for data in ran.pictures if re.fullmatch(r"[A-Za-z0-9+/=]+", data)]
 
 
 def _error(name: str, text: str) -> Json:

@@ -1,7 +1,7 @@
 """The cache of results: one for each notebook. Deleting it costs a regrade, and nothing else."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.checking.result import Result
@@ -25,6 +25,7 @@ class Item:
     answer_id: str  # the cell that the formgrader attaches a comment to
     answer: str
     was_handed_out: bool = True
+    pictures: dict[str, str] = field(default_factory=dict)  # of a written answer, as data URIs
 
     @property
     def name(self) -> str:
@@ -33,7 +34,7 @@ class Item:
     @property
     def answer_digest(self) -> str:
         """Empty if there is no answer that could be recognised in another notebook."""
-        return digest(*self.answer.split())[:16] if self.answer else ""
+        return digest(*self.answer.split(), *self.pictures.values())[:16] if self.answer else ""
 
 
 @dataclass(frozen=True, slots=True)

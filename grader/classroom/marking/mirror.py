@@ -121,7 +121,7 @@ def _grade_rows(work: Work, row: str, cells: list[Any]) -> Iterator[Row]:
         yield {
             "cell_id": ids[score.item.name],
             "notebook_id": row,
-            "auto_score": score.item.points if score.counts else 0,
+            "auto_score": score.automatic if score.counts else 0,
             "manual_score": score.manual,
             "extra_credit": score.extra_credit or None,
             "needs_manual_grade": bool(score.wait),

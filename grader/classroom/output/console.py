@@ -28,7 +28,7 @@ def after_grade(summary: "Summary", class_path: Path) -> Iterator[str]:
         yield f"Written answers to mark: {count}. Run: {wording.command('review', class_path)}"
     yield from list(changes(summary.published)) or ["No earlier grade changed."]
 
-    notices = wording.notices(standing, summary.lessons, {f.sha256 for f in files if f.sha256})
+    notices = wording.notices(standing, summary.lessons, files)
     absentees = (
         f"Nothing for {lesson} from {wording.some(missing)}."
         for lesson in summary.lessons
@@ -45,7 +45,7 @@ def _what_was_read(summary: "Summary") -> str:
     count = len({file.origin for file in download.arrivals if file.lesson})
     source = "" if download.system == PLAIN else f" from {download.system.title()}"
     purpose = f", for {', '.join(download.lessons)}" if download.lessons else ""
-    return f"Read {count} notebook{'s' * (count != 1)}{source}{purpose}. "
+    return f"Read {wording.counted(count, 'notebook')}{source}{purpose}. "
 
 
 def changes(published: Published) -> Iterator[str]:
@@ -63,12 +63,12 @@ def changes(published: Published) -> Iterator[str]:
 def after_export(done: "Exported", out: Path) -> Iterator[str]:
     filled, lessons, standing = done.filled, done.upload.lessons, done.published.standing
     column = f"{filled.column}, out of {filled.maximum:g}"
-    yield f"Wrote {len(filled.written)} grades to {out}: {column}."
+    yield f"Wrote {wording.counted(len(filled.written), 'grade')} to {out}: {column}."
     if len(lessons) > 1:
         yield f"Each is the sum of {' and '.join(lessons)}."
     if done.last_upload and done.last_upload.lessons != lessons:
         yield f"Until now that column was for {' + '.join(done.last_upload.lessons)}."
-    yield f"Wrote {done.feedback.written} pages to {done.feedback_path}."
+    yield f"Wrote {wording.counted(done.feedback.written, 'page')} to {done.feedback_path}."
     yield done.feedback.instructions
     for page in done.feedback.left_out:
         yield f"Send this one yourself, as the LMS has no submission to attach it to: {page}"

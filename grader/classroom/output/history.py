@@ -20,6 +20,8 @@ class Cause(StrEnum):
     JUDGED_AGAIN = auto()
     FIRST_MARKED = auto()
     MARKED = auto()
+    REGROUPED = auto()
+    PARTIAL_CREDIT = auto()
     LATENESS = auto()
 
 
@@ -36,6 +38,9 @@ class State:
     share_lost: float = 0
     points: float = 0  # so far
     out_of: float = 0
+    partial_credit: float = 0
+    is_doubted: bool = False  # it waits for more than marking
+    partners: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -84,8 +89,9 @@ def record(
 
 
 def _state(work: Work | None) -> State:
+    partners = work.party.members if work and work.party.team else []
     if not (work and work.notebook and work.judged):
-        return State()
+        return State(partners=partners)
     scores, grade = [score for score in work.scores if score.counts], work.grade()
     return State(
         work.notebook.sha256[:20],
@@ -97,6 +103,9 @@ def _state(work: Work | None) -> State:
         round(work.share_lost, 6),
         round(grade.so_far, 6),
         grade.out_of,
+        max((score.partial_credit for score in scores), default=0),
+        any(wait.code is not Code.UNMARKED for wait in grade.waits),
+        partners,
     )
 
 
@@ -105,6 +114,10 @@ def _outcome(state: State) -> tuple:
 
 
 def _causes(before: State, after: State, is_settled: bool) -> Iterator[Cause]:
+    if before.notebook and before.partners != after.partners:
+        yield Cause.REGROUPED
+        if before.notebook == after.notebook:
+            return
     if not after.notebook:
         yield Cause.WITHDRAWN
         return
@@ -126,4 +139,7 @@ def _causes(before: State, after: State, is_settled: bool) -> Iterator[Cause]:
 def _why_judged_differently(before: State, after: State) -> Cause:
     if before.lesson_digest != after.lesson_digest:
         return Cause.LESSON_EDITED
-    return Cause.GRADER_CHANGED if before.rules != after.rules else Cause.JUDGED_AGAIN
+    if before.rules != after.rules:
+        return Cause.GRADER_CHANGED
+    is_same_share = before.partial_credit == after.partial_credit
+    return Cause.JUDGED_AGAIN if is_same_share else Cause.PARTIAL_CREDIT

@@ -23,6 +23,7 @@ def _templates() -> Environment:
     )
     environment.globals |= {"looks": render.LOOKS, "command": wording.command}
     environment.filters["details"] = lambda result: Markup(render.details_html(result))
+    environment.filters["prose"] = lambda text: Markup(render.inline(text))
     environment.filters["points"] = wording.points
     environment.filters["percent"] = "{:.0%}".format
     return environment
@@ -58,7 +59,7 @@ def feedback(standing: Standing, work: Work) -> str:
             work=work,
             grade=work.grade(auto_only),
             auto_only=auto_only,
-            upload=upload,
-            uploaded=upload and standing.grade(work.student.id, upload),
+            standing=standing,
+            uploads=[upload for upload in standing.columns if work.lesson in upload.lessons],
         )
     )

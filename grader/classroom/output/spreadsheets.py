@@ -60,8 +60,7 @@ def _note(score: Score) -> str:
 
 
 def _grade_rows(standing: Standing) -> Iterator[Row]:
-    uploads = [upload for lesson in standing.by_lesson if (upload := standing.last_upload(lesson))]
-    by_title = {f"LMS grade: {' + '.join(upload.lessons)}": upload for upload in uploads}
+    by_title = {f"LMS grade: {upload.title}": upload for upload in standing.columns}
     yield "student", "name", "email", *standing.by_lesson, *_TOTALS, "note", *by_title
     for student in standing.students:
         in_lms = [standing.grade(student.id, u).scaled_to(u.maximum) for u in by_title.values()]

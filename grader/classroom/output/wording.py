@@ -8,9 +8,10 @@ from grader import folders
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.deciding.standing import Standing
+from grader.classroom.facts import Arrival
 from grader.classroom.output.history import Cause, Change, State
 
-_SETTLE = "put it in settled/{student}/, and run `grade settled`"
+_SETTLE = "put it in settled/{student}/, and grade the folder settled"
 _SENTENCES = {
     Code.MISSING: "handed in nothing for {lesson}.",
     Code.NO_NOTEBOOK: "{cause} Ask for it, " + _SETTLE + ".",
@@ -21,10 +22,12 @@ _SENTENCES = {
     "Pick the one that counts, " + _SETTLE + ".",
     Code.NOT_JUDGED: "{lesson} has changed since it was graded, or grading did not finish. "
     "Run `grade` again, with the same download if it was interrupted.",
-    Code.TIME_UNKNOWN: "It may be late, and the download does not say when it was sent. Give the "
+    Code.TIME_UNKNOWN: "It may be late, and the download does not say when it was sent. "
+    "For Moodle, "
+    "grade it again with a fresh worksheet as --roster. Otherwise give the "
     'days (0 if on time) under [days_late] in {settings}: {lesson} = {{ "{student}" = 1 }}',
-    Code.DAYS_FOR_NOBODY: "It is late, and a line of {settings} that fits nobody may be meant for "
-    "this student. Correct that line.",
+    Code.DAYS_FOR_NOBODY: "It is late, and {settings} gives days to {detail}, who is nobody in the "
+    "class and may be this student. Correct that name.",
     Code.UNMARKED: "{exercise} is not marked yet.",
     Code.UNSCORED: "{exercise}: {detail} Put that right and run `grade --lesson {lesson}`, or mark "
     "it in `review`.",
@@ -40,17 +43,23 @@ _SENTENCES = {
     "not count. To count it, " + _SETTLE + ".",
     Code.HAS_NO_ANSWERS: "{files} does not count: it is blank, and another notebook is not.",
     Code.OVERRULED: "{files} does not count, as you have settled on another. To count it, put it "
-    "in place of that one in settled/{student}/, and run `grade settled`.",
+    "in place of that one in settled/{student}/, and grade the folder settled.",
     Code.SUPERSEDED: "{files} does not count: a later one has been graded. To count it, "
     + _SETTLE
     + ".",
-    Code.NOT_A_NOTEBOOK: "{files} is left out, and another notebook counts. {cause}",
+    Code.NOT_A_NOTEBOOK: "{files} is left out, as it is not a notebook that can be graded.",
+    Code.HOLDS_ANOTHER_LESSON: "The notebook also holds answers to {detail}, which are not graded. "
+    "Ask for them in that lesson's own notebook.",
     Code.NEVER_HAD: "{exercise} was added after their hand-out, so it does not count for them.",
     Code.MARK_RESCALED: "{exercise} went from {detail} points, and its marks were scaled to match.",
     Code.LATE_WITHOUT_PENALTY: "Flagged late by the LMS, and graded with no penalty. To apply one, "
     "give the days under [days_late] in {settings}.",
     Code.NAMES_NOBODY: "{settings} gives days to {detail!r}, but that fits no one student. Use an "
     "id from grades.csv, or give --roster so that logins are known.",
+    Code.UNKNOWN_MEMBER: "{detail!r} under [groups] is nobody that the class knows, and is graded "
+    "under that name. Check the spelling, or give --roster.",
+    Code.CHANGED_SINCE_EXPORT: "The grade for {detail} has changed since it was exported. Export "
+    "and upload it again.",
     Code.DUE_IN_GRADEBOOK: "It is due at {detail}. That date is set in nbgrader's gradebook; one "
     "under [due] in {settings} would replace it.",
 }
@@ -64,6 +73,8 @@ _CAUSES = {
     Cause.JUDGED_AGAIN: "it was judged again",
     Cause.FIRST_MARKED: "an answer was marked",
     Cause.MARKED: "a mark was changed",
+    Cause.REGROUPED: "their group changed",
+    Cause.PARTIAL_CREDIT: "the setting partial_credit changed",
     Cause.LATENESS: "the late penalty went from {lost_before:.0%} to {lost:.0%}",
 }
 
@@ -75,6 +86,10 @@ def points(value: float | None) -> str:
 def some(names: Sequence[object], most: int = 10) -> str:
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(str, names[:most])) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def command(words: str, class_path: object) -> str:
@@ -114,21 +129,23 @@ class Notice:
 
 
 def notices(
-    standing: Standing, lessons: Collection[str], files: Collection[str] = ()
+    standing: Standing, lessons: Collection[str], files: Collection[Arrival] = ()
 ) -> list[Notice]:
     """Every grade that waits for more than marking, then the notes about `lessons`.
 
-    A notebook that was simply resubmitted is mentioned only if its SHA-256 is among `files`.
+    A notebook that was simply resubmitted is mentioned only if it is among `files`.
     """
     waits = [
         w for work in standing.works for w in work.grade().waits if w.code is not Code.UNMARKED
     ]
+    sent = {(file.student, file.sha256) for file in files if file.sha256}
     notes = [
         note
         for note in standing.notes
         if note.lesson in ("", *lessons)
-        and (note.code is not Code.SUPERSEDED or note.files[0].sha256 in files)
+        and (note.code is not Code.SUPERSEDED or (note.student, note.files[0].sha256) in sent)
     ]
+    notes += standing.changed_since_export()
     names = {student.id: str(student) for student in standing.students}
     return [*_gathered(waits, names, True), *_gathered(notes, names, False)]
 
@@ -136,12 +153,14 @@ def notices(
 def _gathered(reasons: list[Reason], names: dict[str, str], waits: bool) -> Iterator[Notice]:
     alike = grouped(reasons, lambda r: (r.code, r.lesson, r.exercise, r.detail, r.files))
     for same in alike.values():
-        who = [names[reason.student] for reason in same if reason.student]
+        who = [names.get(reason.student, reason.student) for reason in same if reason.student]
         yield Notice(same[0].code, who, same[0].lesson, sentence(same[0]), waits)
 
 
 def total(state: State) -> str:
-    return f"{points(state.points)} of {points(state.out_of)}" if state.notebook else "no grade"
+    if not state.notebook:
+        return "no grade"
+    return f"{points(state.points)} of {points(state.out_of)}{' (held back)' * state.is_doubted}"
 
 
 def why(change: Change) -> str:
