@@ -1,7 +1,7 @@
 """What has happened in a class. Facts are only ever added to; everything else is derived."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 PLAIN = "plain"  # the system of a folder that the instructor put together
@@ -91,11 +91,13 @@ class Mark:
     exercise: str
     notebook: str  # the SHA-256 of the notebook that they saw
     answer: str  # a digest of the answer that they saw
-    points: float | None  # None takes an earlier mark back
+    points: float | None  # as typed. With no ticks either, it takes an earlier mark back
     out_of: float
     extra_credit: float
     by: str
     at: str
+    ticks: tuple[str, ...] | None = None  # the rubric items that it has, if it was marked by them
+    is_independent: bool = False  # made without sight of other people's, so it replaces none
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +108,34 @@ class Comment:
     text: str
     by: str
     at: str
+    is_independent: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RubricItem:
+    id: str
+    text: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """The whole rubric of a question, after a change."""
+
+    lesson: str
+    exercise: str
+    items: tuple[RubricItem, ...]
+    out_of: float
+    by: str = ""
+    at: str = ""
+
+    def total(self, ticks: Iterable[str]) -> float:
+        return round(sum(item.points for item in self.items if item.id in ticks), 6)
+
+    def scaled_to(self, out_of: float) -> "Rubric":
+        factor = out_of / self.out_of if self.out_of else 1
+        items = tuple(replace(item, points=item.points * factor) for item in self.items)
+        return replace(self, items=items, out_of=out_of)
 
 
 @dataclass(frozen=True)
@@ -130,3 +160,4 @@ class Facts:
     marks: list[Mark] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     uploads: list[Upload] = field(default_factory=list)
+    rubrics: list[Rubric] = field(default_factory=list)

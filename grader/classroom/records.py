@@ -1,19 +1,39 @@
 """Keeps the facts as JSON under records/. Each addition is a new numbered file, written whole."""
 
+import fnmatch
 import json
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from grader.classroom.facts import Arrival, Comment, Content, Download, Facts, Mark, Student, Upload
+from grader.classroom.facts import (
+    Arrival,
+    Comment,
+    Content,
+    Download,
+    Facts,
+    Mark,
+    Rubric,
+    RubricItem,
+    Student,
+    Upload,
+)
 from grader.classroom.folder import ClassFolder, write_file
 from grader.errors import UserError
 
 FORMAT = 2
 # What the class was made with, and the lessons it has been given, so that a deleted one stays so.
 CLASS_FILE = "class.json"
-_LOGS = {Download: "downloads", Mark: "marks", Comment: "comments", Upload: "uploads"}
+_LOGS = {
+    Download: "downloads",
+    Mark: "marks",
+    Comment: "comments",
+    Upload: "uploads",
+    Rubric: "rubrics",
+}
 
 
 def load(path: Path) -> Any:
@@ -30,19 +50,24 @@ def save(path: Path, data: Any) -> None:
     write_file(path, json.dumps({"format": FORMAT, "data": data}, default=asdict))
 
 
-def _pages(folder: ClassFolder, log: str) -> list[Path]:
-    return sorted((folder.records / log).glob("[0-9]" * 7 + ".json"))
+def _pages(folder: ClassFolder, log: str) -> list[str]:
+    names = os.listdir(path) if (path := folder.records / log).is_dir() else []  # noqa: PTH208
+    return sorted(fnmatch.filter(names, "[0-9]" * 7 + ".json"))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def append(folder: ClassFolder, log: str, entries: list[Any]) -> None:
     if entries:
-        last = max((int(page.stem) for page in _pages(folder, log)), default=0)
+        last = int(max(_pages(folder, log), default="0")[:7])
         save(folder.records / log / f"{last + 1:07}.json", entries)
 
 
 def entries(folder: ClassFolder, log: str) -> Iterator[Any]:
     for page in _pages(folder, log):
-        yield from load(page)
+        yield from load(folder.records / log / page)
 
 
 def add(folder: ClassFolder, facts: Facts, new: list[Any]) -> None:
@@ -65,10 +90,21 @@ def load_facts(folder: ClassFolder) -> Facts:
     return Facts(
         [Student(**data) for data in load(students)] if students.exists() else [],
         [_download(data) for data in entries(folder, "downloads")],
-        [Mark(**data) for data in entries(folder, "marks")],
+        [_mark(data) for data in entries(folder, "marks")],
         [Comment(**data) for data in entries(folder, "comments")],
         [Upload(**d | {"lessons": tuple(d["lessons"])}) for d in entries(folder, "uploads")],
+        [_rubric(data) for data in entries(folder, "rubrics")],
     )
+
+
+def _mark(data: dict[str, Any]) -> Mark:
+    data["ticks"] = None if data.get("ticks") is None else tuple(data["ticks"])
+    return Mark(**data)
+
+
+def _rubric(data: dict[str, Any]) -> Rubric:
+    data["items"] = tuple(RubricItem(**item) for item in data["items"])
+    return Rubric(**data)
 
 
 def _download(data: dict[str, Any]) -> Download:

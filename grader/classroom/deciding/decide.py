@@ -8,7 +8,7 @@ from grader.classroom.deciding.groups import Party, downloads_of_the_class, list
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules, deadline_of, when_sent
 from grader.classroom.deciding.reasons import Code, Reason
-from grader.classroom.deciding.scores import Score, current_comment, score
+from grader.classroom.deciding.scores import Score, current_comment
 from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.facts import Facts, Student, latest_readings
 from grader.classroom.judging.results import Judged, Key, key_of
@@ -61,6 +61,7 @@ class _Decider:
         self.word, self.results, self.students = word, results, students
         self.marks = grouped(enumerate(facts.marks), lambda m: (m[1].student, m[1].lesson))
         self.comments = grouped(enumerate(facts.comments), lambda c: (c[1].student, c[1].lesson))
+        self.rubrics = {(rubric.lesson, rubric.exercise): rubric for rubric in facts.rubrics}
         copies = ((f, d) for d in latest_readings(facts.downloads) for f in d.arrivals)
         self.copies = grouped(copies, lambda copy: (copy[0].student, copy[0].sha256))
 
@@ -101,7 +102,14 @@ class _Decider:
         share = self.word.settings.partial_credit
         unshown = dict(comments)  # an answer with several tests shows its comment at the first
         return [
-            score(item, notebook, marks.get(item.name, []), unshown.pop(item.answer_id, ""), share)
+            Score(
+                item,
+                marks.get(item.name, ()),
+                notebook,
+                self.rubrics.get((party.lesson, item.name)),
+                unshown.pop(item.answer_id, ""),
+                share,
+            )
             for item in judged.items
         ]
 

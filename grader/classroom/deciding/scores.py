@@ -2,40 +2,89 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from grader.checking.result import Status
 from grader.classroom.deciding.reasons import Code
-from grader.classroom.facts import Comment, Mark
+from grader.classroom.facts import Comment, Mark, Rubric, RubricItem
 from grader.classroom.judging.results import Item
+
+_Given = TypeVar("_Given", Mark, Comment)
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     item: Item
-    mark: Mark | None = None
-    doubt: Code | None = None  # why the mark must be looked at again
+    marks: Sequence[Mark] = ()  # all that it has been given for this student or group, in order
+    notebook: str = ""
+    rubric: Rubric | None = None  # once anyone has marked by it
     comment: str = ""
     partial_credit: float = 0  # the share of the points for an answer that is nearly right
+
+    @property
+    def in_force(self) -> list[Mark]:
+        """The marks for this very answer that nobody has replaced. Usually there is one."""
+        fitting = [mark for mark in self.marks if is_for(mark, self.item, self.notebook)]
+        return not_replaced(fitting)
+
+    @property
+    def mark(self) -> Mark | None:
+        if not self.marks:
+            return None
+        in_force = self.in_force  # an assistant who takes theirs back leaves another's standing
+        return ([m for m in in_force if self.worth(m) is not None] or in_force or self.marks)[-1]
+
+    def worth(self, mark: Mark) -> float | None:
+        """A mark follows its rubric items' prices, and keeps its share of the question's points."""
+        points, out_of = mark.points, mark.out_of
+        if points is None and mark.ticks is not None and self.rubric:
+            points, out_of = self.rubric.total(mark.ticks), self.rubric.out_of
+        if points is None or not 0 < out_of != self.item.max_points:
+            return points
+        return round(points * self.item.max_points / out_of, 6)
+
+    @property
+    def manual(self) -> float | None:
+        return self.worth(mark) if (mark := self.mark) else None
+
+    @property
+    def is_rescaled(self) -> bool:
+        mark = self.mark
+        return bool(mark and self.manual is not None and 0 < mark.out_of != self.item.max_points)
+
+    @property
+    def rubric_lines(self) -> list[tuple[RubricItem, bool]]:
+        """Each item at today's price, and whether the answer has it. Empty unless marked so."""
+        mark = self.mark
+        if not (mark and self.rubric and mark.ticks is not None) or self.doubt:
+            return []
+        return [(i, i.id in mark.ticks) for i in self.rubric.scaled_to(self.item.max_points).items]
+
+    @property
+    def doubt(self) -> Code | None:
+        """Why the mark must be looked at again."""
+        if not self.marks:
+            return None
+        if self._markers_disagree():
+            return Code.MARKS_DISAGREE
+        if (manual := self.manual) is None:
+            return None
+        if not self.in_force:
+            return Code.MARK_FOR_EARLIER_ANSWER
+        return None if 0 <= manual <= self.item.max_points + 1e-5 else Code.MARK_OUT_OF_RANGE
+
+    def _markers_disagree(self) -> bool:
+        given = [m for m in self.in_force if self.worth(m) is not None or m.extra_credit]
+        totals = {(self.worth(mark), mark.extra_credit) for mark in given}
+        return (
+            len(totals) > 1 or len({frozenset(m.ticks) for m in given if m.ticks is not None}) > 1
+        )
 
     @property
     def automatic(self) -> float | None:
         if self.item.result.status is Status.NEARLY_RIGHT:
             return self.partial_credit * self.item.max_points
         return self.item.points
-
-    @property
-    def manual(self) -> float | None:
-        """A mark keeps its share when the question's points change."""
-        if not self.mark or self.mark.points is None:
-            return None
-        if not self.is_rescaled:
-            return self.mark.points
-        return round(self.mark.points * self.item.max_points / self.mark.out_of, 6)
-
-    @property
-    def is_rescaled(self) -> bool:
-        mark = self.mark
-        return bool(mark and mark.points is not None and 0 < mark.out_of != self.item.max_points)
 
     @property
     def extra_credit(self) -> float:
@@ -64,29 +113,20 @@ class Score:
         return self.doubt
 
 
-def score(item: Item, notebook: str, marks: Sequence[Mark], comment: str, share: float) -> Score:
-    """`marks` are all that this exercise has been given for this student or group, oldest first."""
-    fitting = [mark for mark in marks if is_for(mark, item, notebook)]
-    mark = (fitting or marks)[-1] if marks else None
-    return Score(item, mark, _doubt(mark, fitting) if mark else None, comment, share)
-
-
 def is_for(mark: Mark, item: Item, notebook: str) -> bool:
     return mark.notebook == notebook or "" != mark.answer == item.answer_digest
 
 
-def _doubt(mark: Mark, fitting: Sequence[Mark]) -> Code | None:
-    given_together = {(m.points, m.extra_credit) for m in fitting if m.at == mark.at}
-    if len(given_together) > 1:
-        return Code.MARKS_DISAGREE
-    if mark.points is None:
-        return None
-    if not fitting:
-        return Code.MARK_FOR_EARLIER_ANSWER
-    return None if 0 <= mark.points <= mark.out_of else Code.MARK_OUT_OF_RANGE
+def not_replaced(given: Sequence[_Given]) -> list[_Given]:
+    """Whoever could see what came before replaces it. An assistant replaces only their own."""
+    if len(given) < 2:
+        return list(given)
+    last = max((n for n, one in enumerate(given) if not one.is_independent), default=-1)
+    # Members of a group can be given different marks in one sitting at the formgrader.
+    together = [one for one in given[: last + 1] if one.at == given[last].at]
+    since = {one.by: one for one in sorted(given[last + 1 :], key=lambda one: one.at)}
+    return [*together, *since.values()]
 
 
 def current_comment(comments: Sequence[Comment]) -> str:
-    """The last, or all of the last if members of a group were given different ones at once."""
-    last = (comment.text for comment in comments if comment.at == comments[-1].at)
-    return "\n\n".join(filter(None, dict.fromkeys(last)))
+    return "\n\n".join(filter(None, dict.fromkeys(one.text for one in not_replaced(comments))))

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 
 from grader.classroom import records
 from grader.classroom.deciding.reasons import Code
+from grader.classroom.deciding.scores import Score
 from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.folder import ClassFolder
 
@@ -99,7 +100,7 @@ def _state(work: Work | None) -> State:
         work.judged.lesson_digest[:16],
         work.judged.rules[:16],
         {score.item.name: score.points for score in scores},
-        {score.item.name: score.mark.at for score in scores if score.mark},
+        {score.item.name: _marked_at(score) for score in scores if score.mark},
         round(work.share_lost, 6),
         round(grade.so_far, 6),
         grade.out_of,
@@ -107,6 +108,10 @@ def _state(work: Work | None) -> State:
         any(wait.code is not Code.UNMARKED for wait in grade.waits),
         partners,
     )
+
+
+def _marked_at(score: Score) -> str:
+    return " ".join(given.at for given in (score.mark, score.rubric) if given)
 
 
 def _outcome(state: State) -> tuple:

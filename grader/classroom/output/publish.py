@@ -1,7 +1,6 @@
 """Collects new marks, decides, and writes the outcome everywhere that it is shown."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cache, partial
 
 from grader.classroom import records, settings
@@ -32,7 +31,7 @@ def publish(folder: ClassFolder, command: str, facts: Facts | None = None) -> Pu
 
 def current_standing(folder: ClassFolder, facts: Facts) -> Standing:
     """With whatever has been marked in the formgrader. The gradebook then shows the same."""
-    chosen, now = settings.read(folder.root), _now()
+    chosen, now = settings.read(folder.root), records.now()
     found = list(parties(facts, chosen))
     counted = filter(None, (party.choice.notebook for party in found))
     judged = results.load_all(folder, map(results.key_of, counted))
@@ -51,11 +50,7 @@ def current_standing(folder: ClassFolder, facts: Facts) -> Standing:
 
 def write_results(folder: ClassFolder, standing: Standing, command: str) -> Published:
     earlier = history.load(folder)
-    changes = history.record(folder, earlier, standing, command, _now())
+    changes = history.record(folder, earlier, standing, command, records.now())
     spreadsheets.write(folder, standing, earlier + changes)
     pages.write(folder, standing)
     return Published(standing, changes)
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat()

@@ -32,11 +32,10 @@ _SENTENCES = {
     Code.UNSCORED: "{exercise}: {detail} Put that right and run `grade --lesson {lesson}`, or mark "
     "it in `review`.",
     Code.MARK_FOR_EARLIER_ANSWER: "The mark for {exercise} was given to an earlier answer. "
-    "In `review`, change it or press Resolve.",
+    "Confirm or change it in `review`.",
     Code.MARK_OUT_OF_RANGE: "The mark for {exercise} is outside 0 to {detail}. Change it in "
     "`review`; a bonus is extra credit.",
-    Code.MARKS_DISAGREE: "Members of the group were given different marks for {exercise}. "
-    "In `review`, mark it again for one of them.",
+    Code.MARKS_DISAGREE: "{exercise} has been given different marks. Choose one in `review`.",
     Code.NOTHING_TO_SCORE: "{lesson} has no points of the kind that you asked for.",
     Code.UNKNOWN_SENDER: "{files} is not graded. {cause}",
     Code.FOR_ANOTHER_LESSON: "{files} is {other}, and came with another assignment, so it does "
