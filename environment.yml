@@ -16,17 +16,23 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2,<5
+  - latex2mathml>=3.77
+  - markdown-it-py>=3
   - markupsafe>=2
   - matplotlib-base>=3.9
   - nbgrader>=0.9.5,<0.10
+  - mdit-py-plugins>=0.4
   - nbformat>=5.9
+  - nh3>=0.2.18
   - numpy>=1.26
   - psutil>=6
   - python-dateutil>=2.9
   - python-tzdata
+  - pygments>=2.17
   - pyyaml>=6
   - scikit-learn>=1.6
   - sqlalchemy>=2
+  - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.7
   - wheel>=0.43

@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-PARTS = ("interfaces", "reference", "explorers", "grading")
+PARTS = ("interfaces", "reference", "explorers", "grading", "marking")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """The `metrics-course` command. Each subcommand imports its own work, so that help is instant."""
 
+import getpass
 import os
 import sys
 import sysconfig
@@ -23,6 +24,9 @@ _class_option = click.option(
     default="my-class",
     show_default=True,
     help="The class folder.",
+)
+_lessons_to_mark = click.option(
+    "--lesson", "lessons", multiple=True, help="Only this lesson. May be repeated."
 )
 _no_browser = click.option(
     "--no-browser", is_flag=True, help="Print the address, and open nothing."
@@ -54,7 +58,8 @@ def _say(text: str = "") -> None:
 
 
 def _say_all(lines: Iterable[str]) -> None:
-    _say("\n".join(lines))
+    for line in lines:
+        _say(line)
 
 
 def _own_folder(given: Path | None) -> Path:
@@ -122,11 +127,14 @@ def reset(lesson: str, directory: Path | None) -> None:
 @click.argument("lessons", metavar="[LESSON]...", nargs=-1)
 @_class_option
 @click.option("--with-solutions", is_flag=True, help="Let students call solution().")
-def release(lessons: tuple[str, ...], class_path: Path, with_solutions: bool) -> None:
+@click.option("--gradescope", is_flag=True, help="Also write autograder.zip, for one assignment.")
+def release(
+    lessons: tuple[str, ...], class_path: Path, with_solutions: bool, gradescope: bool
+) -> None:
     """Write a zip to hand out to students (default: all lessons)."""
     from grader.classroom.handout.release import release
 
-    done = release(lessons, class_path, with_solutions)
+    done = release(lessons, class_path, with_solutions, gradescope)
     _say("\n  ".join([f"Wrote {done.path}, with:", *done.names]))
     _say_all([f"solution() is turned {'on' if with_solutions else 'off'} in it.", *done.remarks])
 
@@ -162,24 +170,51 @@ def grade(
 
 @main.command()
 @_class_option
+@_lessons_to_mark
+@click.option("--name", help="Recorded with your marks.  [default: your login]")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
 @_no_browser
-def review(class_path: Path, no_browser: bool) -> None:
-    """Mark written answers in nbgrader's formgrader."""
-    from grader import jupyter
-    from grader.classroom.opening import open_class
+def review(
+    class_path: Path, lessons: tuple[str, ...], name: str | None, port: int, no_browser: bool
+) -> None:
+    """Mark written answers, or override scores, in your browser."""
     from grader.classroom.output import console
-    from grader.classroom.output.publish import publish
+    from grader.classroom.review.server import review
 
-    with open_class(class_path, create=False) as folder:
-        publish(folder, "review")
-    _say("A mark is saved when you leave its box. When you have finished, press Ctrl-C twice here.")
-    jupyter.serve(folder.root, "/formgrader/gradebook", not no_browser)
-    with open_class(folder.root, create=False):
-        published = publish(folder, "review")
+    def announce(address: str) -> None:
+        _say(f"Mark at {address}\nWhen you are done, press Finish there, or Ctrl-C here.")
+
+    marker = name or getpass.getuser()
+    published = review(class_path, lessons, marker, port, not no_browser, announce)
     left = published.standing.written_to_mark()
-    _say_all(
-        [f"Results are up to date. Written answers to mark: {left}.", *console.changes(published)]
-    )
+    _say(f"Results are up to date. Written answers to mark: {left}.")
+    _say_all(console.changes(published))
+
+
+@main.command()
+@click.argument("assistants", metavar="NAME...", nargs=-1, required=True)
+@_class_option
+@_lessons_to_mark
+def split(assistants: tuple[str, ...], class_path: Path, lessons: tuple[str, ...]) -> None:
+    """Share the marking out: one HTML file for each assistant."""
+    from grader.classroom.output.wording import command, counted
+    from grader.classroom.review.split import split
+
+    for packet in split(class_path, assistants, lessons):
+        _say(f"Send {packet.assistant} {packet.path}: {counted(packet.answers, 'answer')}.")
+    _say("Each opens theirs in a browser, marks, and sends back what Download marks gives.")
+    _say(f"Then run: {command('merge marks-*.json', class_path)}")
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, type=_FILE)
+@_class_option
+def merge(files: tuple[Path, ...], class_path: Path) -> None:
+    """Take in the marks that assistants sent back."""
+    from grader.classroom.review.merge import describe, merge
+
+    merged, published = merge(class_path, files)
+    _say_all(describe(merged, published.standing))
 
 
 @main.command()

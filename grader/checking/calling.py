@@ -113,6 +113,8 @@ def _call(
         sys.settrace(watch)
     try:
         value = answer(*args)
+        if isinstance(value, Iterator):  # its work is done only now
+            value = to_plain(value)
     except KeyboardInterrupt:
         raise
     except BaseException as error:

@@ -3,8 +3,9 @@
 import re
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -14,6 +15,17 @@ from grader.classroom.folder import TEMPLATES, ClassFolder, write_file
 from grader.classroom.handout import versions
 from grader.classroom.records import CLASS_FILE
 from grader.errors import UserError
+
+
+class InUse(UserError):
+    pass
+
+
+def locked(path: Path) -> AbstractContextManager[Any]:
+    try:
+        return FileLock(path / ".lock").acquire(timeout=0.3)  # a mark may be being saved
+    except Timeout:
+        raise InUse(f"Another run is using {path}. Try again when it has finished.") from None
 
 
 @contextmanager
@@ -26,11 +38,7 @@ def open_class(path: Path, *, create: bool = True) -> Iterator[ClassFolder]:
             "name yours with --class."
         )
     path.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(path / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise UserError(f"Another run is using {path}. Try again when it has finished.") from None
-    with held:
+    with locked(path):
         if not _is_class(folder):
             _create(folder)
         _check_seed(folder)

@@ -33,6 +33,14 @@ _SCRATCH = [
     "# trying things out\nexample = np.arange({n})\nexample[example > 2].sum()",
     "total = 0\nfor i in range({n}):\n    total += i\ntotl",
 ]
+_REMARKS = [
+    "I think the claim is **too simple**.",
+    "One number cannot settle this.",
+    r"Precision is $\frac{TP}{TP + FP}$, so it matters who is flagged.",
+    "I tried it in the explorer first.",
+    "It would be wise to collect more data.",
+    "The lesson's example shows something similar.",
+]
 
 
 def simulated_notebook(assignment: Assignment, rng: random.Random, error_rate: float) -> bytes:
@@ -42,7 +50,7 @@ def simulated_notebook(assignment: Assignment, rng: random.Random, error_rate: f
         cell = copy.deepcopy(part.released.raw)
         if part.master.is_answer:
             slips = rng.random() < error_rate
-            cell["source"] = _wrong(part, rng) if slips else part.master.model_answer
+            cell["source"] = _wrong(part, rng) if slips else _right(part, rng)
         cells.append(cell)
     scratch = rng.choice(_SCRATCH).format(n=rng.randrange(3, 10_000))
     extra = {"cell_type": "code", "id": f"{rng.getrandbits(32):08x}", "metadata": {}}
@@ -52,6 +60,17 @@ def simulated_notebook(assignment: Assignment, rng: random.Random, error_rate: f
     )
     document = {"cells": cells, "metadata": assignment.released.metadata}
     return json.dumps(document | {"nbformat": 4, "nbformat_minor": 5}, indent=1).encode()
+
+
+def _right(part: Part, rng: random.Random) -> str:
+    """A written answer is some of the model's sentences, a few words short, among remarks."""
+    model = part.master.model_answer
+    if part.master.is_code or rng.random() < 0.08:
+        return model
+    sentences = re.split(r"(?<=\.)\s+", " ".join(model.split()))
+    chosen = rng.sample(sentences, rng.randint(1, len(sentences)))
+    loosely = [" ".join(word for word in s.split() if rng.random() < 0.8) for s in chosen]
+    return " ".join([*rng.sample(_REMARKS, 2), *loosely])
 
 
 def _wrong(part: Part, rng: random.Random) -> str:

@@ -52,6 +52,7 @@ def _thaw_function(data: dict[str, Any]) -> Exercise:
         hints=data["hints"],
         mistakes=[Mistake(a, b, c, lookup(results)) for a, b, c, results in data["mistakes"]],
         traits=[Trait(when, nudge, lookup(results)) for when, nudge, results in data["traits"]],
+        clues=[Trait(when, nudge, lookup(known)) for when, nudge, known in data.get("clues", [])],
         valid=lambda *args: _key(args) in position,
         **data["options"],
     )

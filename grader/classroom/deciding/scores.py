@@ -123,8 +123,10 @@ def not_replaced(given: Sequence[_Given]) -> list[_Given]:
         return list(given)
     last = max((n for n, one in enumerate(given) if not one.is_independent), default=-1)
     # Members of a group can be given different marks in one sitting at the formgrader.
-    together = [one for one in given[: last + 1] if one.at == given[last].at]
-    since = {one.by: one for one in sorted(given[last + 1 :], key=lambda one: one.at)}
+    together: list[_Given] = [one for one in given[: last + 1] if one.at == given[last].at]
+    since: dict[str, _Given] = {
+        one.by: one for one in sorted(given[last + 1 :], key=lambda one: one.at)
+    }
     return [*together, *since.values()]
 
 

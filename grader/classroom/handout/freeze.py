@@ -29,6 +29,7 @@ def freeze(item: Exercise | Question) -> dict[str, Any]:
         "expected": [trial.expected for trial in trials],
         "mistakes": [(m.name, m.says, m.nudge, results(m.faulty)) for m in item.mistakes],
         "traits": [(trait.when, trait.nudge, results(trait.test)) for trait in item.traits],
+        "clues": [(clue.when, clue.nudge, results(clue.test)) for clue in item.clues],
         "options": {
             key: getattr(item, key) for key in ("binary", "tolerance", "allows_sklearn", "parts")
         },
