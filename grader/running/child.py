@@ -63,7 +63,7 @@ class Child:
             self.process.requests.write(pickle.dumps(request))
             self.process.requests.flush()
             reply = json.loads(self.process.replies.readline(_LONGEST_REPLY))
-            reply["outcomes"] = [_outcome(*fields) for fields in reply["outcomes"]]
+            reply["outcomes"] = [self._excused(_outcome(*fields)) for fields in reply["outcomes"]]
             if reply["outcomes"]:
                 return reply
         except (OSError, ValueError, TypeError, KeyError, RecursionError):
@@ -88,8 +88,18 @@ class Child:
         with suppress(OSError, RecursionError):
             self.scratch.cleanup()
 
+    def _excused(self, outcome: Outcome) -> Outcome:
+        if outcome.error == "MemoryError" and not outcome.obstacle:
+            return outcome._replace(obstacle=self._memory_obstacle())
+        return outcome
+
+    def _memory_obstacle(self) -> str:
+        if not self.policy.is_short_of_memory:
+            return ""
+        return f"it needs more than the {self.policy.limits.memory_mb:g} MB of memory here"
+
     def _kill(self) -> None:
-        if self.policy.private is None:  # only a confined child cannot leave its group
+        if self.policy.private is None or self.policy.own_user:  # it may have left its group
             kill_tree(self.process.pid)
         kill_group(self.process.pid)
 
@@ -124,7 +134,8 @@ class Child:
         """The limit that it has passed, if any. Processes and files are ours to answer for."""
         limits, stopped = self.policy.limits, "Your code was stopped for using more than"
         if usage.memory / 2**20 > limits.memory_mb + _LIBRARIES_MB:
-            return Outcome(error=DIED, message=f"{stopped} {limits.memory_mb:g} MB of memory.")
+            message = f"{stopped} {limits.memory_mb:g} MB of memory."
+            return Outcome(error=DIED, message=message, obstacle=self._memory_obstacle())
         # Unconfined, it may be on a system whose libraries start threads of their own.
         alive = usage.processes if self.policy.private is None else usage.threads
         if alive > limits.processes + 2:

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -39,12 +40,19 @@ def default_start_method() -> str:
 
 
 def why_no_sandbox() -> str:
-    """Empty when this system offers a sandbox. `Launcher.prove` shows whether it holds."""
-    if default_start_method() != "fork":
-        return _NEEDS_FORK
-    from grader.running.confine import why_unavailable
+    """Empty when this system has a sandbox that holds. Each launcher proves its own again."""
+    return _why_trial_fails() if default_start_method() == "fork" else _NEEDS_FORK
 
-    return why_unavailable()
+
+@cache
+def _why_trial_fails() -> str:
+    from grader.running.confine import Confinement
+    from grader.running.proof import why_unproved
+
+    try:
+        return why_unproved(Confinement(Limits(), ()), Path(tempfile.gettempdir()))
+    except OSError as error:
+        return str(error)
 
 
 def cannot_confine(reason: str) -> UserError:
@@ -60,6 +68,8 @@ class Policy:
     limits: Limits = Limits()
     private: tuple[Path, ...] | None = None  # folders to keep unreadable; None is no sandbox
     start_method: str = field(default_factory=default_start_method)
+    own_user: bool = False  # root only: each child is a new user, and other layers are optional
+    is_short_of_memory: bool = False  # the limit is this machine's, so passing it is no mistake
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,9 @@ class Launcher:
     def __init__(self, policy: Policy, workspace: Path) -> None:
         self.policy = policy
         self.workspace = Path(tempfile.mkdtemp(dir=workspace))
+        if policy.own_user:
+            for folder in (workspace, self.workspace):
+                folder.chmod(0o711)  # a child can reach its own folder, and find no other
         self.log = self.workspace / "errors.txt"
         self.control: socket.socket | None = None
         self.why_unproved: str | None = None  # None until the warm process has reported
@@ -99,7 +112,7 @@ class Launcher:
             self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
                 self.warm = self._python("forking", stdin=theirs, stdout=subprocess.DEVNULL)
-            self.control.send(pickle.dumps((policy.limits, policy.private)))
+            self.control.send(pickle.dumps((policy.limits, policy.private, policy.own_user)))
 
     def prove(self) -> None:
         """Stop unless the sandbox that the policy asks for has held in a trial."""

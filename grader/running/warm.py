@@ -71,8 +71,10 @@ def spawned() -> None:
 def forking() -> None:
     """Fork a child for each request on the socket that is standard input, until it closes."""
     control = socket.socket(fileno=os.dup(0))
-    limits, private = pickle.loads(control.recv(2**16))
-    confinement = None if private is None else _proved_confinement(control, limits, private)
+    limits, private, own_user = pickle.loads(control.recv(2**16))
+    confinement = None
+    if private is not None:
+        confinement = _proved_confinement(control, limits, private, own_user)
     shell = student.make_shell()
     shell.transform_cell("pass")  # its first use is slow
     while True:
@@ -100,18 +102,20 @@ def forking() -> None:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
+            if confinement:
+                confinement.clear_up()
 
 
 def _proved_confinement(
-    control: socket.socket, limits: Limits, private: Iterable[Path]
+    control: socket.socket, limits: Limits, private: Iterable[Path], own_user: bool
 ) -> "Confinement":
     """Tell the judge why the sandbox does not hold, if it does not, and then go no further."""
-    from grader.running.confine import Confinement
+    from grader.running.confine import Confinement, OwnUser
     from grader.running.proof import why_unproved
 
     try:
-        confinement = Confinement(limits, private)
-        reason = why_unproved(confinement)
+        confinement = (OwnUser if own_user else Confinement)(limits, private)
+        reason = why_unproved(confinement, Path.cwd())
     except OSError as error:
         reason = str(error)
     control.send(pickle.dumps(reason))

@@ -11,6 +11,7 @@ from pathlib import Path
 from grader import folders
 from grader.classroom import records
 from grader.classroom.folder import TEMPLATES, ClassFolder, write_file
+from grader.classroom.gradescope import pack
 from grader.classroom.handout import faults, files, versions
 from grader.classroom.handout.files import Held
 from grader.classroom.handout.freeze import freeze
@@ -22,6 +23,7 @@ from grader.classroom.output.publish import current_standing
 from grader.exercises import frozen, registry
 from grader.lessons import parse_lesson, read_lesson
 from grader.running.align import Assignment
+from grader.running.launch import why_no_sandbox
 
 _WHY_HELD = {
     Held.SECRET: "Notebooks, and files that may hold solutions, hidden tests or mark schemes, "
@@ -58,7 +60,9 @@ class _Draft:
         return folders.notebook_path(Path(), self.lesson).as_posix()
 
 
-def release(wanted: Sequence[str], class_path: Path, with_solutions: bool) -> Released:
+def release(
+    wanted: Sequence[str], class_path: Path, with_solutions: bool, gradescope: bool = False
+) -> Released:
     with open_class(class_path) as folder:
         lessons = sorted({folders.pick_lesson(w, folder.lessons) for w in wanted}) or folder.lessons
         drafts = [_draft(folder, lesson) for lesson in lessons]
@@ -70,10 +74,16 @@ def release(wanted: Sequence[str], class_path: Path, with_solutions: bool) -> Re
             versions.adopt(folder, draft.assignment.master, draft.notebook)
         write_file(folder.root / "handout.zip", _zipped(contents))
         _tell_nbgrader(folder, lessons)
+        remarks = [remark for draft in drafts for remark in _remarks(draft)]
+        if untried and (reason := why_no_sandbox()):
+            remarks.append(f"Your model answers were tried without the sandbox: {reason}.")
+        if gradescope:
+            write_file(folder.root / pack.NAME, pack.autograder(folder, lessons))
+            remarks += pack.instructions(folder, lessons, class_path / pack.NAME)
         return Released(
             class_path / "handout.zip",
             [name for name in contents if name.split("/")[0] in lessons],
-            [remark for draft in drafts for remark in _remarks(draft)],
+            remarks,
         )
 
 

@@ -12,15 +12,20 @@ from grader.classroom.folder import digest
 _PACKAGES = ("explore", "grader", "reference_impl")
 
 
-def student_wheel(shipped: dict[str, bytes]) -> tuple[str, bytes]:
-    """The installed package with these lessons in place of its own, and none of its solutions."""
+def package_files() -> dict[str, bytes]:
+    """The installed code, with no lessons or solutions."""
     top = Path(folders.__file__).parent.parent
-    files = {
+    return {
         path.relative_to(top).as_posix(): path.read_bytes()
         for package in _PACKAGES
         for path in sorted((top / package).rglob("*"))
         if path.is_file() and not {"_course", "__pycache__"} & set(path.relative_to(top).parts)
     }
+
+
+def student_wheel(shipped: dict[str, bytes]) -> tuple[str, bytes]:
+    """The installed package with these lessons in place of its own, and none of its solutions."""
+    files = package_files()
     files |= {f"grader/_course/{name}": content for name, content in shipped.items()}
     installed = metadata.distribution("metrics-course")
     # A version of its own, so that pip replaces last week's hand-out with this one.

@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: `pack` makes the zip, and the rest runs in the container."""
