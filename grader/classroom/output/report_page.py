@@ -1,0 +1,113 @@
+"""The instructor's report: one page, and in a large class one more for each lesson."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+
+from grader.classroom.deciding.reasons import Code
+from grader.classroom.deciding.standing import Standing
+from grader.classroom.folder import ClassFolder
+from grader.classroom.output import needing_help, report, wording
+from grader.classroom.output.lesson_words import LessonWords
+from grader.classroom.output.outcomes import Idea
+from grader.classroom.output.templating import template
+
+MOST_ON_ONE_PAGE = 400  # notebooks
+_SETTLED_BY_HAND = (
+    Code.NO_NOTEBOOK,
+    Code.UNREADABLE,
+    Code.SEVERAL_NOTEBOOKS,
+    Code.FOR_ANOTHER_LESSON,
+    Code.OVERRULED,
+    Code.SUPERSEDED,
+)
+
+
+class Links:
+    """Addresses within results/, where all of the report's pages lie."""
+
+    def __init__(self, standing: Standing) -> None:
+        self.is_split = len(standing.works) > MOST_ON_ONE_PAGE
+        self._names = {student.id: str(escape(str(student))) for student in standing.students}
+        self._folders = {student: f"feedback/{quote(student)}/" for student in self._names}
+
+    def feedback(self, student: str, lesson: str) -> str:
+        return f"{self._folders[student]}{quote(lesson)}.html"
+
+    def student(self, student: str, lesson: str) -> Markup:
+        return Markup(f'<a href="{self.feedback(student, lesson)}">{self._names[student]}</a>')
+
+    def students(self, students: Iterable[str], lesson: str) -> Markup:
+        page, folders, names = f"{quote(lesson)}.html", self._folders, self._names
+        links = (f'<li><a href="{folders[who]}{page}">{names[who]}</a>' for who in students)
+        return Markup(f'<ul class="names">{"".join(links)}</ul>')
+
+    def lesson(self, lesson: str, idea: Idea | None = None) -> str:
+        page = quote(page_name(lesson)) if self.is_split else ""
+        return f"{page}#{self.anchor(lesson, idea)}"
+
+    def anchor(self, lesson: str, idea: Idea | None = None) -> str:
+        return quote("-".join(filter(None, [lesson, *(idea or ())])).replace(" ", "-"), safe="")
+
+
+def page_name(lesson: str) -> str:
+    return f"report-{lesson}.html"
+
+
+def pages(
+    folder: ClassFolder, standing: Standing, words: Mapping[str, LessonWords]
+) -> Iterator[tuple[Path, str]]:
+    lessons = [report.summarise(standing, words[name]) for name in standing.by_lesson]
+    links, root = Links(standing), folder.root.resolve()
+    shared = {"standing": standing, "links": links, "class_name": root.name}
+    front = template("report.html").render(
+        shared,
+        lessons=lessons,
+        titles={name: lesson.title for name, lesson in words.items()},
+        notices=wording.notices(standing, standing.by_lesson),
+        to_mark=standing.written_to_mark(),
+        to_export=_never_exported(standing, lessons),
+        concerns=needing_help.concerns(standing, lessons),
+        low_share=needing_help.LOW_SHARE,
+        recurring=report.across_lessons(lessons),
+        command=partial(wording.command, class_path=root),
+        export=_export,
+        remedy=partial(_remedy, standing),
+        with_whole_commands=partial(_with_whole_commands, root),
+    )
+    yield folder.results / "report.html", front
+    for lesson in lessons if links.is_split else []:
+        text = template("report-lesson-page.html").render(shared, lesson=lesson)
+        yield folder.results / page_name(lesson.words.name), text
+
+
+def _never_exported(standing: Standing, lessons: Sequence[report.LessonReport]) -> list[str]:
+    graded = (lesson.words.name for lesson in lessons if lesson.works)
+    return [name for name in graded if not standing.last_upload(name)]
+
+
+def _export(lessons: Iterable[str], *options: str) -> str:
+    named = [word for lesson in lessons for word in ("--lesson", lesson)]
+    return shlex.join(["export", "GRADES.csv", *named, *options, "--out", "upload.csv"])
+
+
+def _remedy(standing: Standing, notice: wording.Notice) -> str:
+    """The command that a notice describes without spelling it out."""
+    if notice.code in _SETTLED_BY_HAND:
+        return "grade settled"
+    upload = standing.last_upload(notice.lesson)
+    if notice.code is Code.CHANGED_SINCE_EXPORT and upload:
+        terms = {"--auto-only": upload.auto_only, "--partial": upload.partial}
+        return _export(upload.lessons, *(option for option, is_on in terms.items() if is_on))
+    return ""
+
+
+def _with_whole_commands(root: Path, sentence: str) -> str:
+    """The console can say `review`. A page is read far from the class folder."""
+    short = r"`((?:grade|review|export|release)\b(?![^`]*--class)[^`]*)`"
+    return re.sub(short, lambda found: f"`{wording.command(found[1], root)}`", sentence)
