@@ -11,7 +11,6 @@ from urllib.parse import quote
 
 import click
 
-from grader import folders
 from grader.errors import UserError
 
 _PATH = click.Path(path_type=Path)
@@ -62,14 +61,6 @@ def _say_all(lines: Iterable[str]) -> None:
         _say(line)
 
 
-def _own_folder(given: Path | None) -> Path:
-    """`my-course`, unless the terminal is already among the lessons."""
-    if given or Path("my-course").is_dir():
-        return given or Path("my-course")
-    nearby = (path for path in (Path(), Path("..")) if folders.lessons_in(path))
-    return next(nearby, Path("my-course"))
-
-
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="metrics-course")
 def main() -> None:
@@ -88,10 +79,10 @@ def start(directory: Path | None, no_browser: bool) -> None:
 
     Copies them to DIR (default: my-course), never over existing work.
     """
-    from grader import jupyter
-    from grader.learner.workspace import copy_lessons
+    from grader.learner import jupyter
+    from grader.learner.workspace import copy_lessons, own_folder
 
-    directory = _own_folder(directory)
+    directory = own_folder(directory)
     notebook = copy_lessons(directory).relative_to(directory)
     _say(f"Your lessons are in {directory.resolve()}. Press Ctrl-C twice here to stop.")
     jupyter.serve(directory, f"/lab/tree/{quote(notebook.as_posix())}", not no_browser)
@@ -105,8 +96,9 @@ def status(path: Path | None) -> None:
     Runs the saved notebooks in PATH, a folder (default: my-course) or one notebook.
     """
     from grader.learner import status
+    from grader.learner.workspace import own_folder
 
-    for line in status.describe(status.status(_own_folder(path))):
+    for line in status.describe(status.status(path or own_folder(None))):
         _say(line)
 
 
@@ -115,10 +107,10 @@ def status(path: Path | None) -> None:
 @click.argument("directory", metavar="[DIR]", type=_PATH, required=False)
 def reset(lesson: str, directory: Path | None) -> None:
     """Get a fresh copy of a lesson, keeping the old one."""
-    from grader.learner.workspace import reset
+    from grader.learner.workspace import own_folder, reset
 
-    fresh, kept = reset(lesson, _own_folder(directory))
-    _say(f"{fresh} is fresh. If it is open in JupyterLab, use File > Reload Notebook from Disk.")
+    fresh, kept = reset(lesson, own_folder(directory))
+    _say(f"Your fresh copy is {fresh}. Open it from JupyterLab's list of files.")
     if kept:
         _say(f"Your old copy is {kept}.")
 

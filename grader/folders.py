@@ -23,6 +23,11 @@ def lessons_in(folder: Path) -> list[str]:
     return sorted(p.parent.name for p in folder.glob("*/*.ipynb") if p.stem == p.parent.name)
 
 
+def notebooks_in(folder: Path) -> list[Path]:
+    """Those in one lesson's folder, whatever their names, without the ones that `reset` put by."""
+    return sorted(path for path in folder.glob("*.ipynb") if ".old-" not in path.name)
+
+
 def files_beside(notebook: Path) -> dict[str, Path]:
     """The other files in a notebook's folder, by their path within it."""
     folder = notebook.parent

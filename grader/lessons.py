@@ -3,7 +3,8 @@
 import ast
 import json
 import re
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -80,6 +81,12 @@ class Cell:
     def is_supplied(self) -> bool:
         """Read-only code, which answers and tests may rely on."""
         return self.is_code and bool(self.grade_id) and not (self.is_answer or self.is_graded)
+
+    @property
+    def passed_when_saved(self) -> bool:
+        """As nbgrader reads a test's outputs."""
+        kinds = [output.get("output_type") for output in self.raw.get("outputs", [])]
+        return bool(kinds) and "error" not in kinds
 
     @property
     def model_answer(self) -> str:
@@ -262,6 +269,13 @@ def _same_exercise(a: Cell, b: Cell) -> bool:
     if a.is_test:
         return bool({check.name for check in a.checks} & {check.name for check in b.checks})
     return a.is_answer and bool(a.defines) and a.defines <= b.defines
+
+
+def earlier_copies() -> Iterator[tuple[str, bytes]]:
+    """The student copies of earlier releases, by lesson. People still have those notebooks."""
+    for path in sorted(folders.SHIPPED.glob("earlier/*.zip")):
+        with zipfile.ZipFile(path) as archive:
+            yield from ((Path(name).stem, archive.read(name)) for name in archive.namelist())
 
 
 def find_model_answer(name: str, solution_folders: Iterable[Path]) -> Cell | None:

@@ -23,6 +23,7 @@ class FailedCell:
 class Memory:
     latest: dict[str, Result] = field(default_factory=dict)  # the most recent comes last
     failed_cells: dict[str, FailedCell] = field(default_factory=dict)
+    errors: dict[str, tuple[str, str]] = field(default_factory=dict)  # cell id: its start, and why
     hints_shown: Counter[str] = field(default_factory=Counter)
     running: str = ""  # the source of the cell under way
     is_watching: bool = False

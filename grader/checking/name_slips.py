@@ -11,6 +11,7 @@ from grader.checking.memory import MEMORY
 from grader.checking.slip_card import Slip
 from grader.exercises import Exercise, Question
 from grader.exercises.registry import Registry, closest
+from grader.lessons import Cell
 
 _A_TYPO_APART = 0.8  # difflib's ratio
 _NEARLY_THE_SAME = 0.87
@@ -37,6 +38,15 @@ def explain(
         return Slip(title, f"Did you mean `{close}`? If not, run the cell that defines `{name}`.")
     advice = "Check its spelling, and run the cell that defines it. If it is text, add quotes."
     return Slip(title, advice)
+
+
+def made_by_the_lesson(name: str, maker: Cell, is_still_there: bool) -> Slip:
+    title = f"Python does not know the name {name} yet"
+    if is_still_there:
+        advice = "An earlier cell makes it. Choose Run > Run All Cells, as after every reopening."
+        return Slip(title, advice)
+    advice = "This cell made it, and is no longer in your notebook. Paste it in, and run it."
+    return Slip(title, advice, maker.source)
 
 
 def misnamed(name: str, known: Registry, variables: Mapping[str, Any]) -> str:

@@ -116,9 +116,12 @@ def solution(name: str) -> None:
 
 
 @explains_slips
-def progress() -> None:
-    """Show how each check in this lesson went when you last ran it."""
-    progress_card.show()
+def progress(*, course: bool = False) -> None:
+    """Show how each check in this lesson last went or, with `course=True`, every lesson."""
+    if course:
+        progress_card.show_course()
+    else:
+        progress_card.show()
 
 
 def _shows_solutions() -> bool:

@@ -25,6 +25,28 @@ def saved_lesson(exercise: str = "") -> Lesson | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
+def saved_course() -> dict[str, Lesson]:
+    """The copy of each lesson that was saved last, by the name of its folder beside this one."""
+    lessons = {}
+    for folder in sorted(Path.cwd().parent.glob("[!.]*/")):
+        paths = sorted(folders.notebooks_in(folder), key=lambda path: -path.stat().st_mtime)
+        if lesson := next(filter(None, map(_read, paths)), None):
+            lessons[folder.name] = lesson
+    return lessons
+
+
+def cell_that_makes(name: str) -> Cell | None:
+    """The cell of this lesson, other than an answer, that first gives `name` a value."""
+    saved = saved_lesson()
+    answers = {cell.grade_id for cell in saved.graded} if saved else set()
+    for lesson in _known_lessons():
+        if answers & {cell.grade_id for cell in lesson.graded}:
+            makers = (c for c in lesson.cells if name in c.defines and not c.is_answer)
+            if cell := next(makers, None):
+                return cell
+    return None
+
+
 def written_questions() -> dict[str, Cell]:
     """The cells for written answers, by name: the course's, and this notebook's own."""
     return {

@@ -20,13 +20,49 @@ def show() -> None:
     todo = [name for name in names if name not in MEMORY.latest or not MEMORY.latest[name].passed]
     written = _written_answers(saved) if saved else {}
     blank = [name for name, is_written in written.items() if not is_written]
-    lines = [*map(_check_line, names), *(_written_line(*item) for item in written.items())]
+    earlier = _passed_when_saved(saved) if saved else set()
+    lines = [
+        *(_check_line(name, name in earlier) for name in names),
+        *(_written_line(*item) for item in written.items()),
+    ]
     if saved is None:
         lines.append(f"{_PEN} Written answers are not listed: no saved lesson was found here.")
+    lines += _errors(saved) if todo else []
     is_finished = saved is not None and not todo and not blank
     lines.append("Every check passes. Well done." if is_finished else _next_step(todo, blank))
     accent = render.LOOKS[Status.PASSED][2] if is_finished else showing.HELP_ACCENT
     showing.show_card(f"{title}: {len(names) - len(todo)} of {len(names)} passed", lines, accent)
+
+
+def show_course() -> None:
+    lessons = {name: one for name, one in open_lesson.saved_course().items() if one.checks}
+    if not lessons:
+        showing.show_card("No saved lessons here", ["`progress()` shows this notebook's checks."])
+        return
+    lines, unfinished = [], []
+    for name, lesson in lessons.items():
+        checks, written = _checks_in(lesson), _written_answers(lesson)
+        passed = sum(_has_passed(check, _passed_when_saved(lesson)) for check in checks)
+        is_done = passed == len(checks) and all(written.values())
+        unfinished += [] if is_done else [name]
+        state = f"{passed} of {len(checks)} passed" if passed else "not started"
+        blank = ", written answer blank" if passed and not all(written.values()) else ""
+        lines.append(
+            f"{render.LOOKS[Status.PASSED][0] if is_done else _BLANK} `{name}` {state}{blank}"
+        )
+    lines.append("Other lessons are shown as you last ran and saved them.")
+    lines.append(f"Next: `{unfinished[0]}`." if unfinished else "You have finished. Well done.")
+    done = len(lessons) - len(unfinished)
+    showing.show_card(f"The course: {done} of {len(lessons)} lessons finished", lines)
+
+
+def _has_passed(name: str, when_saved: set[str]) -> bool:
+    return MEMORY.latest[name].passed if name in MEMORY.latest else name in when_saved
+
+
+def _passed_when_saved(lesson: Lesson) -> set[str]:
+    tests = (cell for cell in lesson.cells if cell.is_test and cell.passed_when_saved)
+    return {check.name for cell in tests for check in cell.checks}
 
 
 def _checks_in(lesson: Lesson) -> list[str]:
@@ -53,7 +89,15 @@ def _is_blank(cell: Cell) -> bool:
     return cell.source.strip() in ("", cell.with_source("").for_students().source.strip())
 
 
-def _check_line(name: str) -> str:
+def _errors(saved: Lesson | None) -> list[str]:
+    ids = {cell.id for cell in saved.cells} if saved else MEMORY.errors
+    errors = [error for cell, error in MEMORY.errors.items() if cell in ids]
+    return [f"! The cell that starts `{start}` stopped with `{why}`." for start, why in errors[:3]]
+
+
+def _check_line(name: str, passed_earlier: bool) -> str:
+    if name not in MEMORY.latest and passed_earlier:
+        return f"{_BLANK} `{name}` passed last time. Run > Run All Cells checks it again"
     if name not in MEMORY.latest:
         return f"{_BLANK} `{name}` not checked yet"
     symbol, words, _ = render.LOOKS[MEMORY.latest[name].status]

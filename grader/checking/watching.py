@@ -33,9 +33,21 @@ def _before_cell(info: Any) -> None:
 
 
 def _after_cell(run: Any) -> None:
+    if run is not None:
+        _note_errors(run)
     if run is not None and not run.success:
         with suppress(Exception):  # the learner has Python's own message, and needs no second error
             _after_failure(run)
+
+
+def _note_errors(run: Any) -> None:
+    """For `progress`, since Run All goes past them out of sight."""
+    cell = getattr(run.info, "cell_id", None)  # without it, a mended cell could not be told
+    error = run.error_before_exec or run.error_in_exec
+    MEMORY.errors.pop(cell or "", None)
+    if cell and error and not isinstance(error, AssertionError):
+        lines = (line for line in run.info.raw_cell.splitlines() if line.strip()[:1] not in "#")
+        MEMORY.errors[cell] = next(lines, "")[:60], type(error).__name__
 
 
 def _after_failure(run: Any) -> None:
@@ -67,6 +79,9 @@ def _name_slip(
 ) -> Slip | None:
     if not error.name or len(_lines_in_notebook(error)) != 1:
         return None  # inside a function, the traceback is the better guide
+    if (maker := open_lesson.cell_that_makes(error.name)) and (saved := open_lesson.saved_lesson()):
+        is_still_there = any(error.name in cell.defines for cell in saved.cells)
+        return name_slips.made_by_the_lesson(error.name, maker, is_still_there)
     line, statements = _line_reached(error), as_cell(_as_python(source)).statements
     statement = next(s for s in statements if line <= (s.end_lineno or 0))
     return name_slips.explain(error.name, statement, is_answer, known, showing.notebook_variables())

@@ -10,12 +10,20 @@ from grader.checking.result import Result, Status
 from grader.errors import GraderFault, UserError
 from grader.exercises import registry
 from grader.learner.workspace import FRESH
-from grader.lessons import read_lesson
+from grader.lessons import Lesson, earlier_copies, parse_lesson, read_lesson
 from grader.running import pool
 from grader.running.align import Assignment, align
 from grader.running.launch import Launcher, Policy
 from grader.running.limits import Limits
-from grader.running.saved import Recogniser, SavedCell, Unreadable, read_cells
+from grader.running.saved import (
+    Recogniser,
+    SavedCell,
+    Unreadable,
+    clues,
+    lesson_clues,
+    likeness,
+    read_cells,
+)
 from grader.running.verdicts import run_notebook
 
 _LIMITS = Limits(cell_seconds=5, call_seconds=3)
@@ -34,19 +42,16 @@ class LessonStatus:
 
 
 def status(path: Path) -> list[LessonStatus]:
-    notebooks = list(_notebooks(path))
-    if not notebooks:
-        raise UserError(
-            f"There are no lessons in {path}. Name your folder, or run `metrics-course start`."
-        )
-    lessons = {n: read_lesson(folders.notebook_path(FRESH, n)) for n in folders.lessons_in(FRESH)}
-    recogniser, found, jobs = Recogniser(lessons.values()), [], []
-    for notebook in notebooks:
+    versions = [read_lesson(folders.notebook_path(FRESH, n)) for n in folders.lessons_in(FRESH)]
+    versions += [parse_lesson(name, content) for name, content in earlier_copies()]
+    recogniser, found, jobs = Recogniser(versions), [], []
+    for notebook in _notebooks(path):
         try:
             cells = read_cells(notebook.read_bytes())
-            lesson = lessons[recogniser.lesson_of(cells)]
+            lesson = _started_from(cells, recogniser.lesson_of(cells), versions)
         except Unreadable as cause:
-            found.append(LessonStatus(notebook, problem=str(cause)))
+            if notebook == path or notebook.stem == notebook.parent.name:  # not a scratch notebook
+                found.append(LessonStatus(notebook, problem=str(cause)))
             continue
         in_own_folder = notebook.parent.name == lesson.name
         assignment = Assignment(
@@ -62,16 +67,24 @@ def status(path: Path) -> list[LessonStatus]:
         # The last lessons import the most, so they start first.
         with pool.judges(Policy(_LIMITS), min(pool.cores(), len(jobs))) as run_all:
             found += run_all(_run, reversed(jobs))
+    if not found:
+        raise UserError(
+            f"There are no lessons in {path}. Name your folder, or run `metrics-course start`."
+        )
     return sorted(found, key=lambda lesson: lesson.path)
 
 
 def _notebooks(path: Path) -> Iterator[Path]:
     if path.is_file():
         yield path
-    elif (own := path / f"{path.resolve().name}.ipynb").is_file():
-        yield own
-    else:
-        yield from (folders.notebook_path(path, lesson) for lesson in folders.lessons_in(path))
+        return
+    for folder in [path, *sorted(path.glob("[!.]*/"))]:
+        yield from folders.notebooks_in(folder)
+
+
+def _started_from(cells: list[SavedCell], name: str, versions: list[Lesson]) -> Lesson:
+    own = (version for version in versions if version.name == name)
+    return max(own, key=lambda version: likeness(lesson_clues(version), clues(cells)))
 
 
 def _run(job: tuple[Path, list[SavedCell], Assignment], launcher: Launcher) -> LessonStatus:
@@ -94,20 +107,27 @@ def _run(job: tuple[Path, list[SavedCell], Assignment], launcher: Launcher) -> L
     )
 
 
+def _is_the_latest_copy(lesson: LessonStatus, lessons: list[LessonStatus]) -> bool:
+    def exercises(one: LessonStatus) -> list[str]:
+        return [result.exercise for result in one.checks]
+
+    copies = [other for other in lessons if exercises(other) == exercises(lesson)]
+    return lesson is max(copies, key=lambda copy: copy.path.stat().st_mtime)
+
+
 def describe(lessons: list[LessonStatus]) -> Iterator[str]:
     todo = []
     for lesson in lessons:
         name, failing = lesson.path.stem, [r for r in lesson.checks if not r.passed]
         if lesson.problem:
-            yield f"{name:<24}cannot be checked. {lesson.problem}"
+            yield f"{name:<23} cannot be checked. {lesson.problem}"
             todo.append(f"repair {lesson.path}, or get a fresh copy with `metrics-course reset`")
             continue
         passed = f"{len(lesson.checks) - len(failing)} of {len(lesson.checks)} passed"
-        yield f"{name:<24}{passed if lesson.is_started else 'not started'}"
-        todo += [
-            f"{item} in {lesson.path}"
-            for item in [*(r.exercise for r in failing), *lesson.unwritten]
-        ]
+        yield f"{name:<23} {passed if lesson.is_started else 'not started'}"
+        if _is_the_latest_copy(lesson, lessons):
+            left = [*(result.exercise for result in failing), *lesson.unwritten]
+            todo += [f"{item} in {lesson.path}" for item in left]
         if lesson.is_started:
             for result in failing:
                 if result.status is not Status.NOT_ATTEMPTED:

@@ -142,6 +142,11 @@ def lesson_clues(lesson: Lesson) -> set[Clue]:
     return {(kind, value) for kind, value in found if kind != "defines" or value in answers}
 
 
+def likeness(version: set[Clue], notebook: set[Clue]) -> tuple[int, int]:
+    """To tell versions of a lesson apart: the most in common, and then the least missing."""
+    return len(version & notebook), -len(version - notebook)
+
+
 class Recogniser:
     def __init__(self, lessons: Iterable[Lesson]) -> None:
         """Several versions of a lesson may be given, under the same name."""

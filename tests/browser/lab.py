@@ -74,6 +74,7 @@ class Server:
     base_url: str
     token: str
     process: subprocess.Popen
+    runtime: Path
 
     def url(self, path):
         return f"{self.base_url}{path}{'&' if '?' in path else '?'}token={self.token}"
@@ -89,7 +90,8 @@ def serve(root, command=(sys.executable, "-m", "jupyterlab", "--no-browser", "--
         with log.open("wb") as sink:
             process = subprocess.Popen(command, cwd=root, env=environment, stdout=sink, stderr=sink)
         try:
-            yield Server(Path(root), _wait_for_url(process, home / "runtime", log), token, process)
+            runtime = home / "runtime"
+            yield Server(Path(root), _wait_for_url(process, runtime, log), token, process, runtime)
         finally:
             _stop(process)
 

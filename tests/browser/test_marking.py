@@ -123,7 +123,7 @@ def test_the_rubric_can_change_and_everything_can_be_undone(browser, term):
             press(page, "Tab")
             expect(page.locator("#rubric-refusal")).to_contain_text(refusal)
         page.fill("#new-points", "-0.25")
-        page.fill("#new-text", "Too long")
+        page.locator("#new-text").press_sequentially("Too long")
         press(page, "Enter", "Escape")
         expect(page.locator("#answer")).to_be_focused()
         press(page, "4")

@@ -1,9 +1,16 @@
 """`start`'s copying, `status` and `reset`."""
 
+import os
+import re
 import sys
+from pathlib import Path
+
+import pytest
 
 from grader import folders
-from grader.learner.workspace import copy_lessons
+from grader.errors import UserError
+from grader.learner.workspace import copy_lessons, own_folder
+from grader.lessons import earlier_copies
 from tests.support import LESSON, Notebook, cli, run
 
 LESSONS = folders.lessons_in(folders.SHIPPED / "lessons")
@@ -64,3 +71,34 @@ def test_help_and_check_import_nothing_heavy():
     assert (
         run([sys.executable, "-c", code.format("grader.checking.notebook")]).strip() == "['numpy']"
     )
+
+
+def test_a_renamed_notebook_is_still_the_lesson(tmp_path):
+    copy_lessons(tmp_path)
+    mine = save(tmp_path, LESSON, Notebook()).rename(tmp_path / LESSON / "my answers.ipynb")
+    (tmp_path / LESSON / "Untitled.ipynb").write_text('{"cells": []}')
+    os.utime(mine)
+    assert copy_lessons(tmp_path) == mine and not mine.with_stem(LESSON).exists()
+    said = cli("status", tmp_path)
+    assert re.search(r"my answers +9 of 9 passed", said) and "Untitled" not in said
+
+
+def test_a_notebook_of_the_first_release_is_read_as_that_version(tmp_path):
+    path = tmp_path / "old.ipynb"
+    path.write_bytes(dict(earlier_copies())[LESSON])
+    assert "not started" in cli("status", path)
+
+
+def test_reset_given_a_lessons_own_folder_makes_no_nested_copy(tmp_path):
+    copy_lessons(tmp_path)
+    save(tmp_path, LESSON, b"mine")
+    cli("reset", "3", tmp_path / LESSON)
+    assert sorted(path.suffix for path in (tmp_path / LESSON).iterdir()) == [".ipynb"] * 2
+
+
+@pytest.mark.parametrize("place", ["lessons", f"lessons/{LESSON}", "solutions"])
+def test_the_originals_are_never_worked_in(place, monkeypatch):
+    monkeypatch.chdir(folders.SHIPPED / place)
+    assert own_folder(None) == folders.SHIPPED / "my-course"
+    with pytest.raises(UserError, match="originals"):
+        copy_lessons(own_folder(Path()))

@@ -1,6 +1,6 @@
 """Tells which lesson a notebook is, which hand-out it came from, and whether it has answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,7 +8,15 @@ from grader.classroom.folder import ClassFolder
 from grader.classroom.handout import versions
 from grader.lessons import Lesson, NotANotebook, read_lesson
 from grader.running.align import Assignment, Placed, align, is_blank
-from grader.running.saved import STAMP, Clue, Recogniser, clues, lesson_clues, read_stamped
+from grader.running.saved import (
+    STAMP,
+    Clue,
+    Recogniser,
+    clues,
+    lesson_clues,
+    likeness,
+    read_stamped,
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,8 @@ class Reader:
         lesson = self._recogniser.lesson_of(cells)
         handouts = self._handouts_of(lesson)
         stamped = [handout for handout in handouts if handout.stamp == stamp]
-        handout = _best_match(clues(cells), stamped or handouts)
+        found = clues(cells)
+        handout = max(stamped or handouts, key=lambda one: likeness(one.clues, found))
         placed = align(cells, handout.assignment)
         has_answers = any(_is_an_answer(item, handout.assignment.released) for item in placed)
         is_touched = has_answers or any(map(_is_edited, placed))
@@ -69,11 +78,6 @@ def _every_version(folder: ClassFolder) -> Iterator[Lesson]:
         with suppress(NotANotebook):  # it matters only if a notebook is of that lesson
             yield read_lesson(folder.master(lesson))
         yield from versions.kept(folder, lesson).values()
-
-
-def _best_match(found: set[Clue], handouts: Sequence[_Handout]) -> _Handout:
-    """The most in common, and then the least missing."""
-    return max(handouts, key=lambda h: (len(h.clues & found), -len(h.clues - found)))
 
 
 def _is_edited(item: Placed) -> bool:

@@ -8,7 +8,7 @@ from grader import folders
 from grader.classroom.folder import ClassFolder, digest, write_file
 from grader.classroom.handout import files
 from grader.errors import UserError
-from grader.lessons import Lesson, NotANotebook, parse_lesson, read_lesson
+from grader.lessons import Lesson, NotANotebook, earlier_copies, parse_lesson, read_lesson
 from grader.running.align import Assignment
 from grader.running.saved import STAMP
 
@@ -49,7 +49,12 @@ def remember(folder: ClassFolder, lesson: str, content: bytes) -> str:
 
 
 def remember_student_copies(folder: ClassFolder) -> None:
-    """Keep what is in lessons/, which stock `generate_assignment` also writes."""
+    """Keep the public copies, and those in lessons/, which stock nbgrader also writes."""
+    public = [folders.notebook_path(folders.SHIPPED / "lessons", name) for name in folder.lessons]
+    copies = [*earlier_copies(), *((p.stem, p.read_bytes()) for p in public if p.is_file())]
+    for lesson, content in copies:
+        if folder.master(lesson).is_file():
+            remember(folder, lesson, content)
     for lesson in folders.lessons_in(folder.root / "lessons"):
         with suppress(NotANotebook):  # a damaged copy is made again when it is needed
             remember(folder, lesson, folder.released(lesson).read_bytes())

@@ -322,7 +322,7 @@ $("find").onchange = () => {
   showAnswer((answer) => answer.name === name, false);
 };
 $("add").onclick = addItem;
-$("new-text").onkeydown = (event) => event.key === "Enter" && addItem();
+$("new-text").addEventListener("keydown", (event) => event.key === "Enter" && addItem());
 $("finish").onclick = finish;
 
 $("who").hidden = isAssistant;
