@@ -2,6 +2,9 @@
 
 Each function returns a matplotlib figure. A notebook shows it when the call is the last line of a
 cell; anywhere else, pass it to `display`. Keep a copy with its `savefig` method.
+
+matplotlib is imported only when something is drawn. In a browser tab, the lessons' own figures
+come ready drawn: see `prepared`.
 """
 
 from explore.figures.cases import case_strip, outcome_grid, population, ranked_pairs

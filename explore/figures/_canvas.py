@@ -1,57 +1,18 @@
-"""The look that all figures share, and how they show themselves in a notebook."""
+"""The layout that all figures share."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib import rc_context
-from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
-from matplotlib.figure import Figure
+from explore.palette import INK, SERIES_COLOURS
 
-from explore.palette import FAINT, INK, MUTED, SERIES_COLOURS
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-_STYLE: dict[Any, Any] = {
-    "font.size": 10,
-    "text.color": INK,
-    "text.parse_math": False,  # a dollar sign in a label is money
-    "axes.facecolor": "white",
-    "axes.edgecolor": MUTED,
-    "axes.labelcolor": INK,
-    "axes.axisbelow": True,
-    "axes.grid": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "grid.color": FAINT,
-    "xtick.color": MUTED,
-    "ytick.color": MUTED,
-    "legend.frameon": False,
-    "legend.fontsize": 9.5,
-    "lines.linewidth": 2,
-}
 _LINE_STYLES = ("-", "--", "-.", ":")
 _TITLE_HEIGHT = 0.45
-_PIXELS_PER_INCH = 96
-
-# A decorator that applies the style for one call and leaves the user's settings as they were.
-styled = rc_context(_STYLE)
-
-
-class LessonFigure(Figure):
-    """A figure that pyplot does not track, so it shows once and never needs closing."""
-
-    @styled
-    def draw(self, renderer: RendererBase) -> None:
-        super().draw(renderer)  # ticks are made only now, and read the style
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
-        image = BytesIO()
-        self.savefig(image, format="png", dpi=144, facecolor="white", transparent=False)
-        width = round(self.get_figwidth() * _PIXELS_PER_INCH)
-        return image.getvalue(), {"width": width, "alt": self.get_suptitle()}
-
-    def __repr__(self) -> str:
-        return f"<Figure: {self.get_suptitle()}>"
 
 
 def canvas(
@@ -70,6 +31,8 @@ def canvas(
 
     Margins are given because matplotlib's automatic layouts draw the figure twice.
     """
+    from explore.figures._look import LessonFigure
+
     content_width = left + panels * width + (panels - 1) * gap + right
     full_width = max(content_width, 1.25 * text_width([title]) + 0.3)
     full_height = bottom + height + top + _TITLE_HEIGHT

@@ -1,14 +1,17 @@
 """How outcomes and metrics are named and drawn."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from explore.palette import INK, OUTCOME_COLOURS, OUTCOME_LAYOUT
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 CLASS_NAMES = ("negative", "positive")
 
@@ -64,5 +67,7 @@ def ink_on(outcome: str) -> str:
 
 def cell(axes: Axes, row: float, column: float, text: str, fill: Any, **font: Any) -> None:
     """Fill one unit cell of a table and write in its middle."""
+    from matplotlib.patches import Rectangle
+
     axes.add_artist(Rectangle((column, row), 1, 1, facecolor=fill, edgecolor="white", linewidth=2))
     axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", **font)

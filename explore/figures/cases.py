@@ -1,14 +1,16 @@
 """Figures in which every case can be seen and counted."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import ceil, sqrt
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from explore.figures._canvas import canvas, label_table, side_legend, styled, text_width
+from explore.figures._calls import lesson_figure
+from explore.figures._canvas import canvas, label_table, side_legend, text_width
 from explore.figures._vocabulary import (
     CLASS_NAMES,
     case_marker,
@@ -20,11 +22,14 @@ from explore.figures._vocabulary import (
 from explore.palette import FAINT, INK, OUTCOME_COLOURS, OUTCOME_LAYOUT, OUTCOME_NAMES
 from reference_impl import Counts, binary_counts, precision_at_prevalence, roc_auc_score
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 MAX_STRIP_CASES = 24
 MAX_RANKED_PER_CLASS = 15
 
 
-@styled
+@lesson_figure
 def outcome_grid(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -49,7 +54,7 @@ def outcome_grid(
     step_y = min(step_x * box_width / box_height, room_y / ceil(fullest / per_line))
     size = 0.76 * 72 * step_y * box_height
     for row, column, outcome in outcome_boxes():
-        cell(axes, row, column, "", to_rgba(OUTCOME_COLOURS[outcome], 0.12))
+        cell(axes, row, column, "", (OUTCOME_COLOURS[outcome], 0.12))
         heading = f"{OUTCOME_NAMES[outcome]}s ({outcome.upper()}): {counts[outcome]:,}"
         axes.text(column + 0.05, row + 0.13, heading, va="center", fontweight="bold", fontsize=9.5)
         line, place = np.divmod(np.arange(counts[outcome]), per_line)
@@ -58,7 +63,7 @@ def outcome_grid(
     return figure
 
 
-@styled
+@lesson_figure
 def case_strip(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -95,7 +100,7 @@ def case_strip(
     return figure
 
 
-@styled
+@lesson_figure
 def population(
     sensitivity: float,
     specificity: float,
@@ -134,7 +139,7 @@ def population(
     return figure
 
 
-@styled
+@lesson_figure
 def ranked_pairs(
     y_true: ArrayLike, scores: ArrayLike, *, title: str = "Does the positive score higher?"
 ) -> Figure:

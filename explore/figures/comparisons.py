@@ -1,27 +1,32 @@
 """Figures that set numbers beside each other."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from explore.figures._calls import lesson_figure
 from explore.figures._canvas import (
     canvas,
     legend_width,
     series_colour,
     series_line,
     side_legend,
-    styled,
     text_width,
 )
 from explore.palette import INK, MUTED
 from reference_impl import Counts
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--")
 
 
-@styled
+@lesson_figure
 def compare_means(
     precision: float = 0.1, recall: float = 0.9, *, title: str = "Two ways to average"
 ) -> Figure:
@@ -49,7 +54,7 @@ def _means(precision: np.ndarray, recall: float) -> dict[str, np.ndarray]:
     return {"Arithmetic mean": (precision + recall) / 2, "Harmonic mean": counts.f1}
 
 
-@styled
+@lesson_figure
 def compare_bars(
     results: Mapping[str, Mapping[str, float]], *, title: str = "The metrics side by side"
 ) -> Figure:
@@ -99,7 +104,7 @@ def _bar_text(value: float) -> str:
     return f"{value:.3f}" if misleads else f"{value:.2f}"
 
 
-@styled
+@lesson_figure
 def bootstrap_histogram(
     values: ArrayLike,
     interval: tuple[float, float] | None = None,

@@ -1,23 +1,28 @@
 """ROC and precision-recall curves."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from explore.figures._calls import lesson_figure
 from explore.figures._canvas import (
     canvas,
     legend_width,
     series_colour,
     series_line,
     side_legend,
-    styled,
 )
 from explore.figures._vocabulary import positives
 from explore.palette import INK, MUTED
 from reference_impl import average_precision_score, roc_auc_score, threshold_counts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # One array, or an array for each named model.
 Named = ArrayLike | Mapping[str, ArrayLike]
@@ -26,7 +31,7 @@ Models = dict[str, tuple[ArrayLike, ArrayLike]]
 _SIDE = 3.3
 
 
-@styled
+@lesson_figure
 def roc_curves(
     y_true: Named,
     scores: Named,
@@ -48,7 +53,7 @@ def roc_curves(
     return figure
 
 
-@styled
+@lesson_figure
 def pr_curves(
     y_true: Named,
     scores: Named,
@@ -69,7 +74,7 @@ def pr_curves(
     return figure
 
 
-@styled
+@lesson_figure
 def roc_and_pr(
     y_true: Named,
     scores: Named,

@@ -1,17 +1,22 @@
 """Confusion matrices, and the parts of one that each metric reads."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from explore.figures._canvas import canvas, label_table, styled, text_width
+from explore.figures._calls import lesson_figure
+from explore.figures._canvas import canvas, label_table, text_width
 from explore.figures._vocabulary import METRIC_NAMES, cell, ink_on, outcome_boxes, require_metrics
 from explore.palette import INK, MUTED, OUTCOME_COLOURS, OUTCOME_LAYOUT
 from reference_impl import Counts, one_vs_rest_counts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # The outcomes above and below each metric's fraction bar.
 FRACTIONS = {
@@ -24,7 +29,7 @@ FRACTIONS = {
 }
 
 
-@styled
+@lesson_figure
 def confusion_heatmap(
     matrix: ArrayLike,
     labels: Sequence[object] | None = None,
@@ -38,6 +43,8 @@ def confusion_heatmap(
     `normalize` shows each cell as a share of its row. `highlight` is a label to treat as the
     positive class: every cell then takes the colour of its outcome for that class.
     """
+    from matplotlib import colormaps
+
     counts = np.asarray(matrix)
     if counts.ndim != 2 or not 0 < counts.shape[0] == counts.shape[1]:
         raise ValueError(f"A confusion matrix is square, but this has shape {counts.shape}.")
@@ -82,7 +89,7 @@ def confusion_heatmap(
     return figure
 
 
-@styled
+@lesson_figure
 def metric_fraction(
     *metrics: str, counts: Sequence[int] | None = None, title: str = "Which boxes count?"
 ) -> Figure:

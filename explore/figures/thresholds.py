@@ -3,24 +3,29 @@
 `log_scale` spreads out scores that crowd near 0, as they do when positives are rare.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from explore.figures._canvas import canvas, series_line, side_legend, styled
+from explore.figures._calls import lesson_figure
+from explore.figures._canvas import canvas, series_line, side_legend
 from explore.figures._vocabulary import CLASS_NAMES, METRIC_NAMES, positives, require_metrics
 from explore.palette import INK, OUTCOME_COLOURS, OUTCOME_LAYOUT, OUTCOME_NAMES
 from reference_impl import Counts, threshold_counts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _BINS = 30
 _CORNER: dict[str, Any] = {"ha": "center", "va": "center", "weight": "bold"}
 
 
-@styled
+@lesson_figure
 def score_distributions(
     y_true: ArrayLike,
     scores: ArrayLike,
@@ -71,7 +76,7 @@ def score_distributions(
     return figure
 
 
-@styled
+@lesson_figure
 def metrics_by_threshold(
     y_true: ArrayLike,
     scores: ArrayLike,
@@ -99,7 +104,7 @@ def metrics_by_threshold(
     return figure
 
 
-@styled
+@lesson_figure
 def cost_by_threshold(
     y_true: ArrayLike,
     scores: ArrayLike,
