@@ -18,11 +18,16 @@ from importlib.resources import files
 from typing import Any, ClassVar
 
 import anywidget
-from comm import DummyComm
+import ipywidgets
+from IPython.display import display
 
 from explore.palette import OUTCOME_COLOURS, SERIES_COLOURS
+from explore.widgets import reopened
 
 Json = dict[str, Any]
+
+# Version 7, which Colab has, accepts only ipykernel's own kind of connection.
+_TAKES_ANY_COMM = not ipywidgets.__version__.startswith("7.")
 
 
 @cache
@@ -63,7 +68,9 @@ class Explorer(anywidget.AnyWidget):
 
     def open(self) -> None:
         """Connect to the browser, except under autograding, where nobody is looking."""
-        if self._grading:
+        if self._grading and _TAKES_ANY_COMM:
+            from comm import DummyComm
+
             self.comm = DummyComm()
         else:
             super().open()
@@ -76,6 +83,15 @@ class Explorer(anywidget.AnyWidget):
         if self._grading:
             return {"text/plain": repr(self)}, {}
         return super()._repr_mimebundle_(**kwargs)
+
+    def _ipython_display_(self, **kwargs: Any) -> None:
+        data, metadata = self._repr_mimebundle_() or ({}, {})
+        if self._grading:
+            display(data, raw=True)
+            return
+        # The text is what a viewer shows if it cannot run widgets, or does not trust the notebook.
+        display(data | {"text/plain": f"{self!r}\n{reopened.NOTE}"}, metadata=metadata, raw=True)
+        display({"text/html": reopened.STYLE, "text/plain": ""}, raw=True)
 
     def _receive(self, _widget: object, message: Json, _buffers: object) -> None:
         if message["kind"] == "open":

@@ -360,4 +360,4 @@ def test_an_executed_notebook_holds_no_data_and_no_scripts():
     state = notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]["state"]
     sizes = [len(json.dumps(model)) for model in state.values() if "_esm" in model["state"]]
     assert len(sizes) == 7 and max(sizes) < 2500
-    assert all(len(json.dumps(cell.outputs)) < 400 for cell in notebook.cells)
+    assert all(len(json.dumps(cell.outputs)) < 1300 for cell in notebook.cells)

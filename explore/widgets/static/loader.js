@@ -4,7 +4,7 @@ export default {
     const view = Math.random().toString(36).slice(2);
     const frames = [];
     let opened;
-    el.textContent = "Waiting for Python. If no explorer appears, run this cell again.";
+    el.textContent = "Waiting for Python. If no explorer appears, run the cells from the top.";
     async function receive(message) {
       if (message.kind === "frame") return opened ? opened.receive(message) : frames.push(message);
       if (message.view !== view) return;
