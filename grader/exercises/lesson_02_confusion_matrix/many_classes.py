@@ -127,16 +127,12 @@ def _are_positions(classes: set[Any]) -> bool:
 
 
 _LABELS_GIVEN = _trait("`labels` is given", _KEEP_ORDER, lambda t, p, labels: labels)
-_TRAITS = [
+# Any classes, in any order, are what the exercise is about: such inputs are ordinary.
+_CLUES = [
     _trait(
         "`labels` is not in sorted order",
         f"{_KEEP_ORDER} `np.searchsorted` works only on sorted values.",
         lambda t, p, labels: labels != sorted(labels),
-    ),
-    _trait(
-        "`labels` names a class that has no cases",
-        "That class still gets a row and a column, full of zeros.",
-        lambda t, p, labels: set(labels) - t - p,
     ),
     _trait(
         "the labels are text",
@@ -152,6 +148,14 @@ _TRAITS = [
         "it has to find the classes itself, and they are not simply 0, 1, 2 and so on",
         f"{_SORTED} A `set` keeps no order, and `range` gives positions, not labels.",
         lambda t, p, labels: not labels and not _are_positions(t | p),
+    ),
+    _LABELS_GIVEN,
+]
+_TRAITS = [
+    _trait(
+        "`labels` names a class that has no cases",
+        "That class still gets a row and a column, full of zeros.",
+        lambda t, p, labels: set(labels) - t - p,
     ),
     _trait("a predicted class is never the truth", _BOTH_INPUTS, lambda t, p, labels: p - t),
     _trait("a true class is never predicted", _BOTH_INPUTS, lambda t, p, labels: t - p),
@@ -299,7 +303,7 @@ CONFUSION_MATRIX = Exercise(
     _reference,
     _cases,
     traits=_TRAITS,
-    clues=[_LABELS_GIVEN],
+    clues=_CLUES,
     mistakes=_MISTAKES,
     hints=[
         "First settle the classes. If `labels is None`, collect them from both inputs and sort "

@@ -152,6 +152,12 @@ NORMALIZE_ROWS = Exercise(
             lambda m: m,
         ),
         Mistake(
+            "stopped at the totals",
+            "Your function returns the total of each row, which is a good start.",
+            f"One step is missing. {_OWN_ROW}",
+            lambda m: m.sum(axis=1),
+        ),
+        Mistake(
             "returned only the diagonal",
             "Your function returns only the diagonal's shares, one number for each row.",
             "Keep the shape of the matrix: every box gets a share.",

@@ -142,15 +142,18 @@ CLASS_TRAITS = [
         lambda t, p: len(np.setxor1d(t, p)) > 0,
     ),
     Trait(
-        "a class has no true positives",
-        "Its precision and recall are both 0, so 2PR / (P + R) is 0/0. Every 0/0 gives `0.0`.",
-        lambda t, p: not counts_of(t, p).tp.all(),
-    ),
-    Trait(
         "every prediction is wrong",
         "Precision and recall are then both 0, so 2PR / (P + R) is 0/0, which gives `0.0`.",
         lambda t, p: not (t == p).any(),
     ),
+]
+# Special for one class's own scores, but ordinary in an average, where it is just a low score.
+NO_TRUE_POSITIVES = Trait(
+    "a class has no true positives",
+    "Its precision and recall are both 0, so 2PR / (P + R) is 0/0. Every 0/0 gives `0.0`.",
+    lambda t, p: not counts_of(t, p).tp.all(),
+)
+CLASS_CLUES = [
     Trait(
         "the labels are words",
         "Words cannot be used as positions or in arithmetic, and a `set` of them has no order.",

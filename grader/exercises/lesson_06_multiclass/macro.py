@@ -17,7 +17,9 @@ from grader.exercises.lesson_06_multiclass.averages import (
     slip,
 )
 from grader.exercises.lesson_06_multiclass.labels import (
+    CLASS_CLUES,
     CLASS_TRAITS,
+    NO_TRUE_POSITIVES,
     class_cases,
     class_slips,
     counts_of,
@@ -32,6 +34,7 @@ MACRO_F1 = Exercise(
     lambda y_true, y_pred: f1_score(y_true, y_pred, average="macro", zero_division=0),
     class_cases,
     traits=CLASS_TRAITS,
+    clues=[NO_TRUE_POSITIVES, *CLASS_CLUES],
     hints=[
         "Your `per_class_scores` has done most of the work.",
         "Take the third of its three arrays, and return its mean.",

@@ -10,7 +10,13 @@ from grader.exercises.lesson_06_multiclass.averages import (
     micro,
     slip,
 )
-from grader.exercises.lesson_06_multiclass.labels import CLASS_TRAITS, class_cases, class_slips
+from grader.exercises.lesson_06_multiclass.labels import (
+    CLASS_CLUES,
+    CLASS_TRAITS,
+    NO_TRUE_POSITIVES,
+    class_cases,
+    class_slips,
+)
 from reference_impl import f1_score
 
 _POOL = "Add the counts up over the classes first, and use the formula only once."
@@ -21,6 +27,7 @@ MICRO_F1 = Exercise(
     lambda y_true, y_pred: f1_score(y_true, y_pred, average="micro", zero_division=0),
     class_cases,
     traits=CLASS_TRAITS,
+    clues=[NO_TRUE_POSITIVES, *CLASS_CLUES],
     hints=[
         "Get every class's counts from `class_matrix` and your `one_vs_rest_counts`.",
         "Add up the TPs, the FPs and the FNs. Put the three totals into 2 TP / (2 TP + FP + FN).",

@@ -6,7 +6,9 @@ import numpy as np
 
 from grader.exercises import Exercise, Mistake
 from grader.exercises.lesson_06_multiclass.labels import (
+    CLASS_CLUES,
     CLASS_TRAITS,
+    NO_TRUE_POSITIVES,
     class_cases,
     class_slips,
     on_classes,
@@ -38,7 +40,8 @@ PER_CLASS_SCORES = Exercise(
     lambda y_true, y_pred: precision_recall_fscore_support(y_true, y_pred, zero_division=0)[:3],
     class_cases,
     parts=("precision", "recall", "f1"),
-    traits=CLASS_TRAITS,
+    traits=[*CLASS_TRAITS, NO_TRUE_POSITIVES],
+    clues=CLASS_CLUES,
     hints=[
         "`class_matrix` makes the matrix, and your `one_vs_rest_counts` turns it into four arrays.",
         "The formulas are the two-class ones. On arrays, they work out every class at once.",

@@ -19,7 +19,9 @@ from grader.exercises.lesson_06_multiclass.averages import (
     weighted,
 )
 from grader.exercises.lesson_06_multiclass.labels import (
+    CLASS_CLUES,
     CLASS_TRAITS,
+    NO_TRUE_POSITIVES,
     class_cases,
     class_slips,
     counts_of,
@@ -45,6 +47,7 @@ WEIGHTED_F1 = Exercise(
     lambda y_true, y_pred: f1_score(y_true, y_pred, average="weighted", zero_division=0),
     class_cases,
     traits=CLASS_TRAITS,
+    clues=[NO_TRUE_POSITIVES, *CLASS_CLUES],
     hints=[
         "You need two arrays in the same order: each class's F1, and each class's support.",
         "The supports are the row totals of `class_matrix(y_true, y_pred)`.",

@@ -59,6 +59,11 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         y_pred = rng.choice(np.arange(1, 100), size, replace=False) / 100
         metric = probes.Probe(rule, y_true, y_pred)
         yield Case((y_true, y_pred, metric, n_resamples, level, int(rng.integers(1, 100))), rule)
+    # One positive: over a third of the resamples hold a single class, and they count too.
+    y_true = (rng.permutation(48) == 0).astype(int)
+    y_pred = rng.choice(np.arange(1, 100), 48, replace=False) / 100
+    metric = probes.Probe(probes.has_both_classes, y_true, y_pred)
+    yield Case((y_true, y_pred, metric, 200, 0.9, int(rng.integers(1, 100))), metric.rule)
 
 
 _TAILS = "The share `1 - level` is left out, half of it at each end."
@@ -95,6 +100,11 @@ _NOT_RESAMPLED = Finding(
     "Your interval comes from the original data, not from resamples.",
     "Does `metric` get the rows that you drew?",
 )
+_SKIPPED = Finding(
+    "left out one-class resamples",
+    "Your interval leaves out the resamples that hold only one class.",
+    "Every resample counts. With a rare class, dropping those makes the interval too narrow.",
+)
 _YES_OR_NO = {
     probes.labels_come_first: (1, _SWAPPED),
     probes.pairs_are_intact: (1, _SEPARATELY),
@@ -123,6 +133,8 @@ def _judge(value: Any, case: Case) -> Finding | None:
             "A resample is as large as the data, repeats included. "
             "`n_resamples` says how many resamples to draw.",
         )  # fmt: skip
+    if rule is probes.has_both_classes:
+        return None if value[0] < 0.5 else _SKIPPED
     if rule in _YES_OR_NO:
         expected, finding = _YES_OR_NO[rule]
         return None if both_are(expected) else finding

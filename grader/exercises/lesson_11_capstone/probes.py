@@ -60,6 +60,10 @@ def a_case_is_left_out(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> 
     return probe.number - min(probe.last_drawn.values()) >= LONGEST_ABSENCE
 
 
+def has_both_classes(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    return len(set(y_true.tolist())) > 1
+
+
 def resample_number(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
     return probe.number
 
