@@ -85,10 +85,15 @@ def call_all(
 ) -> list[Outcome]:
     """Call `answer` on each input, with `stand_ins` in place of the functions of those names."""
     outcomes = []
-    with _quietly() as capture, _replaced(getattr(answer, "__globals__", {}), stand_ins):
+    namespace = getattr(answer, "__globals__", {})
+    with _quietly() as capture, _replaced(namespace, stand_ins), _same_tracers():
         for index, (args, watched) in enumerate(pickle.loads(pickled_inputs)):
-            starting(index)
-            outcomes.append(_call(answer, args, watched, capture))
+            try:
+                starting(index)
+                outcome = _call(answer, args, watched, capture)
+            except OutOfTime:  # it can arrive just after the answer's own code has ended
+                outcome = Outcome(error=TIMEOUT)
+            outcomes.append(outcome)
             if outcomes[-1].error in (TIMEOUT, "MemoryError"):
                 break
     return outcomes
@@ -195,6 +200,17 @@ def names_lacking(answer: Any) -> list[str]:
 def _is_own_function(name: str, namespace: Mapping[str, Any]) -> bool:
     function = namespace.get(name)
     return isinstance(function, FunctionType) and function.__globals__ is namespace
+
+
+@contextmanager
+def _same_tracers() -> Iterator[None]:
+    """A call that is stopped while it tidies up must not leave its watcher behind."""
+    previous = sys.gettrace(), threading.gettrace()
+    try:
+        yield
+    finally:
+        sys.settrace(previous[0])
+        threading.settrace(previous[1])
 
 
 @contextmanager

@@ -56,6 +56,8 @@ def confirm_slip(
         still_wrong = {trial for trial, outcome in after if not trial.accepts(outcome)}
         if not still_wrong:
             return replace(confirmed, is_whole_story=True)
+        if all(map(kinds_of, failing)) and not all(map(kinds_of, still_wrong)):
+            continue  # it spoils ordinary inputs that were right
         if all(map(kinds_of, still_wrong)) and not all(map(kinds_of, failing)):
             cures.append(confirmed)
         elif slip.proof is Proof.ANY_EFFECT or not is_matched:
@@ -81,7 +83,12 @@ def _one_of_two(
 
 
 def _affected(before: dict[Trial, Outcome], after: Sequence[Attempt]) -> frozenset[Trial]:
-    return frozenset(trial for trial, outcome in after if _is_progress(before[trial], outcome))
+    return frozenset(
+        trial
+        for trial, outcome in after
+        if _is_progress(before[trial], outcome)
+        or (trial.accepts(outcome) and not trial.accepts(before[trial]))
+    )
 
 
 def _is_progress(old: Outcome, new: Outcome) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from grader.checking import crashes, hollow, written
+from grader.checking import crashes, hollow, unfinished, written
 from grader.checking.advice import BY_HAND, fitted
 from grader.checking.answer import Answer, StandIns
 from grader.checking.budget import Budget
@@ -18,6 +18,7 @@ from grader.checking.result import Result, Status
 from grader.checking.shrink import shrink
 from grader.checking.suite import BOOLEANS, BYTES, LISTS, Attempt, Suite, Trial
 from grader.checking.symptoms import describe_symptoms
+from grader.checking.two_slips import TwoSlips, find_two_slips
 from grader.exercises import Exercise, Finding
 
 _FORM_FINDINGS = {
@@ -41,9 +42,11 @@ _FORM_FINDINGS = {
     ),
 }
 _MORE = "Check again once that is fixed: there is more to put right on some inputs."
+_MAYBE_MORE = "Check again once that is fixed: there may be more to put right on some inputs."
 _LISTS_TOO = "It also goes wrong on plain lists. `np.asarray` turns a list into an array."
 _TINY_TOO = "It is also off by a tiny amount, as happens with an epsilon or with rounding."
 _WORK = 3200  # for trying changes to one answer, in the units of `budget`
+_WORK_ON_TWO = 1600  # and then for looking for two slips at once
 
 
 def diagnose(
@@ -77,6 +80,7 @@ class _Inquiry:
     answer: Answer
     others: Sequence[Exercise]
     budget: Budget
+    two_slips: TwoSlips | None = None  # set by `finding`, as its last resort
 
     @cached_property
     def code(self) -> written.Written:
@@ -100,9 +104,10 @@ class _Inquiry:
 
     @cached_property
     def slip(self) -> Confirmed | None:
-        if not self.wrong:
-            return None
-        is_matched = self.match is not None
+        if not self.wrong:  # it fails only on other forms, so nothing short of a cure will do
+            found = confirm_slip(self.answer, self.attempts, True, self.budget, lambda _: None)
+            return found if found and found.is_whole_story else None
+        is_matched = self.match is not None and self.match.mistake.names_cause
         return confirm_slip(self.answer, self.arrays, is_matched, self.budget, self.find_match)
 
     @cached_property
@@ -122,13 +127,17 @@ class _Inquiry:
             failed = [(t, o) for t, o in self.wrong if not o.error] or failed
         failed = [a for a in failed if not slip or a[0] in slip.shown_by] or failed
         ranked = sorted(failed, key=_clearest)
-        first = next((a for a in ranked if not match or match.explains(a)), ranked[0])
+
+        def shows_match(attempt: Attempt) -> bool:
+            return not match or (match.explains(attempt) and match.alone_spoils(attempt[0]))
+
+        first = next(filter(shows_match, ranked), ranked[0])
 
         def still_shows(attempt: Attempt) -> bool:
             trial, outcome = attempt
             fails = _has_wrong_value(attempt) if self.wrong else not trial.accepts(outcome)
             alike = _manner(attempt) == _manner(first)
-            return alike and fails and (not match or match.explains(attempt))
+            return alike and fails and shows_match(attempt)
 
         return shrink(first, self.run, still_shows)
 
@@ -139,12 +148,16 @@ class _Inquiry:
         return find_match(self.exercise, attempts, self.others, closest)
 
     def finding(self) -> Finding:
-        if not self.wrong:
-            return _right_on_arrays(self.example)
         if self.slip:
             return self.after_its_effect(self.slip.finding)
+        if not self.wrong:
+            return _right_on_arrays(self.example)
         if self.peeled:
             return self.peeled.finding
+        if not (self.hollow or self.match) and (
+            part := unfinished.finding(self.arrays, self.others)
+        ):
+            return part
         found = self.hollow or (self.match.mistake if self.match else self.symptoms())
         found = replace(found, nudge=fitted(found.nudge, self.code))
         is_explained = self.match and found.nudge
@@ -165,20 +178,40 @@ class _Inquiry:
         trials = [trial for trial, _ in self.arrays]
         place = locate(self.answer, self.example[0], trials, self.budget)
         if place is None:
-            return finding
+            return finding if finding.names_cause else self.as_two_slips(finding)
         nudge = (finding.names_cause and finding.nudge) or place.nudge
         return replace(finding, says=f"{finding.says} {place.says}", nudge=nudge)
 
+    def as_two_slips(self, finding: Finding) -> Finding:
+        if self.budget.left > 0:  # or else the answer is too long or too slow to search again
+            budget = Budget(self.budget.stand_ins, _WORK_ON_TWO)
+            self.two_slips = find_two_slips(self.answer, self.arrays, budget)
+        return self.two_slips.finding if self.two_slips else finding
+
     def further_faults(self) -> list[str]:
-        outer = self.slip or self.peeled
+        outer = self.slip or self.peeled or self.two_slips
         if outer and outer.second:
             return [f"With that put right, there is a second thing. {outer.second.says}"]
         if not self.slip and self.is_also_slightly_off():
             return [_TINY_TOO]
-        known = self.slip or self.match
-        if known and not known.is_whole_story:
+        if self.slip and not self.slip.is_whole_story:
             return [_MORE]
+        if not self.slip and self.has_unexplained_failure():
+            return [_MAYBE_MORE]
         return [_LISTS_TOO] if self.wrong and not self.slip and self.fails_on_lists() else []
+
+    def has_unexplained_failure(self) -> bool:
+        """A 0/0 or a wrong value that the matched mistake does not give.
+
+        Other crashes do not count: they depend on how the one mistake was written.
+        """
+        if (match := self.match) is None or match.is_whole_story:
+            return False
+        return any(
+            is_undefined(outcome) or not outcome.error
+            for trial, outcome in self.wrong
+            if trial.size < 600 and not match.explains((trial, outcome))
+        )
 
     def is_also_slightly_off(self) -> bool:
         """Some results fit the matched mistake only roughly."""

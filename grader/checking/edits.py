@@ -13,10 +13,11 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from grader.checking.bounded import bounded
 from grader.checking.calling import functions_used
 from grader.checking.repairs import Repair, repairs_of
 
@@ -36,6 +37,9 @@ KINDS = (
     "comparison", "indentation", "brackets", "order", "arithmetic", "number", "function",
     "variable", "indexing", "options", "value",
 )  # fmt: skip
+DOUBTFUL = (
+    "doubtful "  # goes before the kind of a change that is likelier to make a slip than mend it
+)
 _MOST = 600
 LONGEST_SOURCE = 20_000  # characters
 Change = tuple[str, Any]  # a kind, and the node to put in place
@@ -60,6 +64,14 @@ class Edit:
             else self.node
         )
         return _first_line(self.node.body[-1] if self.kind == "indentation" else shown)
+
+    @cached_property
+    def label(self) -> str:
+        drops_code = _names(self.replacement) < _names(self.node)
+        spoils_order = self.kind == "order" and _has_truth_first(self.node)
+        spoils_argument = self.kind == "variable" and _has_truth_first(self.parent)
+        is_doubtful = drops_code or spoils_order or spoils_argument
+        return DOUBTFUL + self.kind if is_doubtful else self.kind
 
     def apply(self, use: Callable[[ast.Module], Any]) -> Any:
         """Call `use` on the tree as it is with this change."""
@@ -115,7 +127,7 @@ def _edits_of_function(function: FunctionType) -> list[Repair | Edit]:
     if function.__closure__ or not source.startswith("def ") or len(source) > 5000:
         return []
     try:
-        loops = re.search(r"(?m)^\s*while\b", source)  # once changed, it might never end
+        loops = re.search(r"(?m)^\s*while\b", source)  # many changes would run to the limit
         edits: list[Repair | Edit] = [*repairs_of(source), *([] if loops else edits_of(source))]
         return edits[:_MOST]
     except (SyntaxError, RecursionError):
@@ -125,7 +137,7 @@ def _edits_of_function(function: FunctionType) -> list[Repair | Edit]:
 def list_edits(function: Any) -> list[tuple[str, str]]:
     with warnings.catch_warnings(action="ignore"):
         edits = _edits_of_function(function) if isinstance(function, FunctionType) else []
-    return [(edit.kind, edit.fragment) for edit in edits]
+    return [(e.label if isinstance(e, Edit) else e.kind, e.fragment) for e in edits]
 
 
 def edited_function(function: Any, index: int) -> Callable[..., Any]:
@@ -133,7 +145,10 @@ def edited_function(function: Any, index: int) -> Callable[..., Any]:
     try:
         with warnings.catch_warnings(action="ignore"):
             edit = _edits_of_function(function)[index]
-            code = edit.repaired() if isinstance(edit, Repair) else edit.apply(_compiled)
+            if isinstance(edit, Repair):
+                code = _compiled(ast.parse(edit.repaired()))
+            else:
+                code = edit.apply(_compiled)
             exec(code, function.__globals__, made)
     except Exception:
         return function
@@ -141,12 +156,28 @@ def edited_function(function: Any, index: int) -> Callable[..., Any]:
 
 
 def _compiled(tree: ast.Module) -> CodeType:
-    return compile(tree, "<edited>", "exec")
+    return compile(bounded(tree), "<edited>", "exec")
 
 
 @lru_cache(maxsize=_MOST)
 def _first_line(node: ast.AST) -> str:
     return ast.unparse(node).strip().splitlines()[0]
+
+
+@lru_cache(maxsize=_MOST)
+def _names_in(node: ast.AST) -> int:
+    return isinstance(node, ast.Name) + sum(map(_names_in, ast.iter_child_nodes(node)))
+
+
+def _names(code: ast.AST | list[ast.AST]) -> int:
+    return sum(map(_names_in, code if isinstance(code, list) else [code]))
+
+
+def _has_truth_first(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(args=[ast.Name(id="y_true"), _, *_]):
+            return True
+    return False
 
 
 def _located(replacement: Any, original: ast.AST) -> Any:

@@ -38,7 +38,9 @@ def formula_mistakes(exercise: Exercise, attempts: Sequence[Attempt]) -> list[Mi
     text = _write(top) if _is_one(bottom) else f"{_write(top, True)} / {_write(bottom, True)}"
     faulty = on_counts(lambda *c: divide(top @ (*c, 1), bottom @ (*c, 1)))
     says = f"The value that your function returns is {text}."
-    return [Mistake(f"computed {text}", says, _nudge(theirs, right), faulty)]
+    # Nobody adds 1 to a count on purpose: such a formula is the effect of some other slip.
+    is_meant = not top[-1]
+    return [Mistake(f"computed {text}", says, _nudge(theirs, right), faulty, names_cause=is_meant)]
 
 
 def _fit(counts: np.ndarray, values: np.ndarray) -> Formula | None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.checking import crashes
+from grader.checking import crashes, written
 from grader.checking.answer import Answer, Look, StandIns
-from grader.checking.calling import DIED, TIMEOUT, Outcome
+from grader.checking.calling import DIED, TIMEOUT, Outcome, OutOfTime
 from grader.checking.credit import (
     Credit,
     credit,
@@ -17,17 +17,27 @@ from grader.checking.credit import (
 )
 from grader.checking.diagnose import diagnose
 from grader.checking.example import draw
+from grader.checking.locate import has_grid
 from grader.checking.plain import OBJECT, describe, is_object
+from grader.checking.python_rewrites import leftover_raise
 from grader.checking.result import Result, Status
 from grader.checking.suite import VISIBLE_SEED, Attempt, Suite, suite_for
 from grader.exercises import Exercise, Finding, Question
 from grader.exercises.registry import Registry
 
 FAILS_ON_NEW_INPUTS = "It passes the inputs that `check` uses, but not new ones of the same kinds."
+_FEW_INPUTS = 12
 
 
 def judge(name: str, answer: Answer, registry: Registry, hidden_seed: int | None = None) -> Result:
     """Hidden inputs can lower the verdict, but add nothing to what is said."""
+    try:
+        return _judge(name, answer, registry, hidden_seed)
+    except OutOfTime:  # another thread sends it, so it can arrive after the slow call is over
+        return from_error(name, Outcome(error=TIMEOUT))
+
+
+def _judge(name: str, answer: Answer, registry: Registry, hidden_seed: int | None) -> Result:
     result, item = judge_on([VISIBLE_SEED], name, answer, registry), registry[name]
     if hidden_seed is None or isinstance(item, Question) or not credit_of(result):
         return result
@@ -60,6 +70,8 @@ def judge_on(seeds: Sequence[int], name: str, answer: Answer, registry: Registry
         return Result(name, Status.WRONG, says, nudge, "replaced the function with a value")
 
     suites = [suite_for(item, seed) for seed in seeds]
+    if _may_be_slow(item, answer):  # a few inputs are enough to show a grid's fault
+        suites.insert(0, Suite(suites[0].ordinary.trials[:_FEW_INPUTS]))
     if (failure := first_failure(answer, suites, {})) is None:
         return Result(name, Status.PASSED)
     earned, used = credit_after(failure, answer, suites, {}), dict[str, Any]()
@@ -86,6 +98,14 @@ def from_error(name: str, outcome: Outcome) -> Result:
         return Result(name, Status.ERROR, outcome.message, "", "stopped Python")
     finding = crashes.explain(outcome)
     return Result(name, Status.ERROR, finding.says, finding.nudge, finding.name)
+
+
+def _may_be_slow(exercise: Exercise, answer: Answer) -> bool:
+    """It goes through the cases once for each threshold of a fine grid."""
+    if "scores" not in exercise.parameters or exercise.allows_sklearn:
+        return False
+    makes_range = written.read(answer.source()).has & {"arange()", "linspace()"}
+    return bool(makes_range) and has_grid(answer)
 
 
 def _judge_value(question: Question, look: Look) -> Result:
@@ -119,6 +139,11 @@ def _passes_with(name: str, answer: Answer, suites: Sequence[Suite], stand_ins: 
     return Result(name, Status.PASSED, says, "Until then it can give you wrong numbers.")
 
 
+def _is_stub(answer: Answer) -> bool:
+    """As opposed to an answer that is written, with the `raise` line still in its way."""
+    return all(kind != leftover_raise.__name__ for kind, _ in answer.edits())
+
+
 def _explain_failure(
     exercise: Exercise,
     answer: Answer,
@@ -129,7 +154,7 @@ def _explain_failure(
     name, (last_trial, last) = exercise.name, attempts[-1]
     if last.error in (TIMEOUT, DIED, "MemoryError"):
         return replace(from_error(name, last), example=draw(last_trial, last))
-    if all(outcome.error == "NotImplementedError" for _, outcome in attempts):
+    if all(outcome.error == "NotImplementedError" for _, outcome in attempts) and _is_stub(answer):
         return from_error(name, last)
     if delegated := next(filter(is_delegated, attempts), None):
         says = f"Your function hands its job to `{delegated[1].library}`, so it earns nothing."

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from grader.checking.answer import Answer
 from grader.checking.budget import Budget
+from grader.checking.edits import DOUBTFUL
 from grader.checking.kinds import kinds_of
+from grader.checking.rewrites import threshold_grid
 from grader.checking.suite import Suite, Trial
 
-_NUDGES = {
+NUDGES = {
     "comparison": "Say aloud which cases that condition should pick, equal values included.",
     "indentation": "Should that line run inside the block above it, or once after it?",
     "brackets": "In which order does Python work that out?",
@@ -29,14 +31,24 @@ class Place:
     nudge: str
 
 
+def edits_to_try(answer: Answer) -> list[tuple[str, str]]:
+    """None for an answer with a grid of thresholds: it is slow, and no small change cures it."""
+    return [] if has_grid(answer) else answer.edits()
+
+
+def has_grid(answer: Answer) -> bool:
+    return any(kind == threshold_grid.__name__ for kind, _ in answer.edits())
+
+
 def locate(answer: Answer, example: Trial, trials: Sequence[Trial], budget: Budget) -> Place | None:
     """The place is named only if a change there is right on `example` and all ordinary inputs."""
     small = [trial for trial in trials if trial.size < 2000]
     ordinary = [trial for trial in small if not kinds_of(trial)]
     stages = [Suite(part) for part in ([example], ordinary[-2:], ordinary, small) if part]
     partial = None
-    for index, (kind, fragment) in enumerate(answer.edits()):
-        if kind not in _NUDGES:
+    for index, (label, fragment) in enumerate(edits_to_try(answer)):
+        kind = label.removeprefix(DOUBTFUL)
+        if kind not in NUDGES:
             continue
         changed, passed = answer.edited(index), 0
         for stage in stages:
@@ -46,7 +58,7 @@ def locate(answer: Answer, example: Trial, trials: Sequence[Trial], budget: Budg
             if not all(trial.accepts(outcome) for trial, outcome in attempts):
                 break
             passed += 1
-        nudge, place = _NUDGES[kind], f"One small change to `{fragment[:120]}`"
+        nudge, place = NUDGES[kind], f"One small change to `{fragment[:120]}`"
         if passed == len(stages):
             return Place(f"{place} would make it right.", nudge)
         if passed == len(stages) - 1 and len(ordinary) >= 6 and not kinds_of(example):

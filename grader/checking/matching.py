@@ -10,7 +10,7 @@ from grader.checking.formulas import formula_mistakes
 from grader.checking.kinds import kinds_of
 from grader.checking.plain import leaves, same
 from grader.checking.shrink import rows_of
-from grader.checking.suite import Attempt, evaluate
+from grader.checking.suite import Attempt, Trial, evaluate
 from grader.exercises import Exercise, Mistake
 
 FEWEST_INPUTS = 6  # on fewer than this, two different causes agree too easily
@@ -32,6 +32,10 @@ class Match:
         if outcome.error or faulty.error:
             return outcome.error == faulty.error
         return same(outcome.value, faulty.value, self.tolerance)
+
+    def alone_spoils(self, trial: Trial) -> bool:
+        """This mistake, with no other, gets the input wrong."""
+        return not trial.accepts(evaluate(self.mistake.faulty, trial.args))
 
 
 def is_undefined(outcome: Outcome) -> bool:

@@ -4,12 +4,13 @@ import ast
 from dataclasses import dataclass
 from typing import Any
 
+from grader.checking.python_rewrites import culprit_of
 from grader.checking.rewrites import culprit
 from grader.checking.slips import SLIPS
 
 _MOST_PLACES = 3
 _MATCHABLE = (ast.stmt, ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Compare, ast.Call, ast.List,
-              ast.Tuple, ast.ListComp)  # fmt: skip
+              ast.Tuple, ast.ListComp, ast.GeneratorExp)  # fmt: skip
 Place = tuple[Any, ...]
 
 
@@ -35,7 +36,12 @@ def repairs_of(source: str) -> list[Repair]:
         groups = [[one] for one in found[:_MOST_PLACES]] + ([found] if len(found) > 1 else [])
         for group in groups:
             first, ways = group[0]
-            fragment = ast.unparse(culprit(first, kind)).splitlines()[0].removesuffix(":")
+            fragment = (
+                ast.unparse(culprit_of(culprit(first, kind), kind))
+                .strip()
+                .splitlines()[0]
+                .removesuffix(":")
+            )
             places = frozenset(_place(node) for node, _ in group)
             repairs += [Repair(kind, fragment, source, places, way) for way in range(len(ways))]
     return repairs

@@ -7,14 +7,17 @@ import ast
 from ast import unparse
 
 Function = ast.FunctionDef
-_NUMPY = "__import__('numpy')"
+NUMPY = "__import__('numpy')"
 _SIGNS = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<=",
     ast.BitAnd: "&", ast.BitOr: "|", ast.Add: "+", ast.Sub: "-",
 }  # fmt: skip
 _TAKE_PREDICTIONS = {"count_outcomes", "total_cost", "precision", "recall", "f1", "specificity"}
+_MAKE_A_NEW_VALUE = {
+    "sorted", "sort", "unique", "append", "insert", "array", "asarray", "flip", "nan_to_num",
+}  # fmt: skip
 _RECORDS = ("best", "min", "max", "low", "high", "cheap")
-_RETURN_ORDER = {
+RETURN_ORDER = {
     "count_outcomes": ["tp", "fp", "fn", "tn"],
     "one_vs_rest_counts": ["tp", "fp", "fn", "tn"],
     "ravel": ["tn", "fp", "fn", "tp"],
@@ -24,7 +27,7 @@ _RETURN_ORDER = {
 }
 
 
-def _called(node: ast.AST) -> str:
+def called(node: ast.AST) -> str:
     """The last part of the name that a call calls: "sum" for `np.sum(x)`."""
     match node:
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
@@ -94,7 +97,7 @@ def quoted_label(node: ast.AST, function: Function) -> list[str]:
 
 
 def positions_as_ranks(node: ast.AST, function: Function) -> list[str]:
-    return [f"{unparse(node)}.argsort()"] if _called(node) == "argsort" else []
+    return [f"{unparse(node)}.argsort()"] if called(node) == "argsort" else []
 
 
 def caret(node: ast.AST, function: Function) -> list[str]:
@@ -148,7 +151,7 @@ def length_of_mask(node: ast.AST, function: Function) -> list[str]:
         case ast.Call(
             ast.Name(id="len"), [ast.Compare() | ast.BinOp(ast.Compare(), ast.BitAnd()) as mask]
         ):
-            return [f"{_NUMPY}.sum({unparse(mask)})"]
+            return [f"{NUMPY}.sum({unparse(mask)})"]
     return []
 
 
@@ -161,9 +164,10 @@ def discarded_result(node: ast.AST, function: Function) -> list[str]:
         case ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value]):
             return [f"{unparse(target)} = {unparse(value)}"]
         case ast.Call(ast.Name(id="sorted"), [ast.Name(id=name), *_]) | ast.Call(
-            ast.Attribute(ast.Name(id="np"), "append" | "sort" | "unique"),
-            [ast.Name(id=name), *_],
-        ):
+            ast.Attribute(ast.Name(id="np")), [ast.Name(id=name), *_]
+        ) if called(node.value) in _MAKE_A_NEW_VALUE:
+            return [f"{name} = {unparse(node)}"]
+        case ast.Call(ast.Attribute(ast.Name(id=name), "astype" | "reshape" | "tolist" | "copy")):
             return [f"{name} = {unparse(node)}"]
     return []
 
@@ -188,7 +192,7 @@ def _holds_raw_scores(node: ast.AST, function: Function) -> bool:
         return False
     assignments = (n for n in ast.walk(function) if isinstance(n, ast.Assign))
     values = [a.value for a in assignments if node.id in map(unparse, a.targets)]
-    return all(_called(v) in ("array", "asarray") and not _compares(v) for v in values)
+    return all(called(v) in ("array", "asarray") and not _compares(v) for v in values)
 
 
 def _compares(node: ast.AST) -> bool:
@@ -196,19 +200,19 @@ def _compares(node: ast.AST) -> bool:
 
 
 def scores_as_predictions(node: ast.AST, function: Function) -> list[str]:
-    if not isinstance(node, ast.Call) or _called(node) not in _TAKE_PREDICTIONS:
+    if not isinstance(node, ast.Call) or called(node) not in _TAKE_PREDICTIONS:
         return []
     if len(node.args) < 2 or not _holds_raw_scores(node.args[1], function):
         return []
     truth, scores, *rest = map(unparse, node.args)
     return [
-        f"{unparse(node.func)}({truth}, {_NUMPY}.asarray({scores}) >= {cut}, {', '.join(rest)})"
+        f"{unparse(node.func)}({truth}, {NUMPY}.asarray({scores}) >= {cut}, {', '.join(rest)})"
         for cut in [*_loop_variables(function)[-1:], "0.5"]
     ]
 
 
 def _is_fixed_range(node: ast.AST) -> bool:
-    is_range = isinstance(node, ast.Call) and _called(node) in ("range", "arange")
+    is_range = isinstance(node, ast.Call) and called(node) in ("range", "arange")
     names = [n for arg in getattr(node, "args", []) for n in ast.walk(arg)]
     return is_range and not any(isinstance(n, ast.Name) for n in names)
 
@@ -221,9 +225,9 @@ def _is_grid(node: ast.AST) -> bool:
             return _is_fixed_range(only.iter)
         case ast.BinOp(left=left, op=ast.Div() | ast.Mult()):
             return _is_fixed_range(left)
-        case ast.Call(args=[_, _, step]) if _called(node) == "arange":
+        case ast.Call(args=[_, _, step]) if called(node) == "arange":
             return "." in unparse(step)
-    return _called(node) == "linspace"
+    return called(node) == "linspace"
 
 
 def _chooses_thresholds(parameters: list[str]) -> bool:
@@ -244,9 +248,9 @@ def threshold_grid(node: ast.AST, function: Function) -> list[str]:
         return []
     # Code that already takes its thresholds from the scores has a grid for some other purpose.
     sweeps = {"unique", "set", "argsort", "pr_points", "roc_points", "items"}
-    if sweeps & {_called(inner) for inner in ast.walk(function)}:
+    if sweeps & {called(inner) for inner in ast.walk(function)}:
         return []
-    rising = f"{_NUMPY}.unique({parameters[1]})"
+    rising = f"{NUMPY}.unique({parameters[1]})"
     grids = [f"{rising}[::-1]", rising]
     if not counted or not isinstance(node, ast.For):
         return grids
@@ -264,13 +268,13 @@ def best_key(node: ast.AST, function: Function) -> list[str]:
     if not isinstance(node, ast.Call) or not _is_bare_extreme(node):
         return []
     table = unparse(node.args[0]).removesuffix(".keys()")
-    return [f"{_called(node)}({table}, key=({table}).get)"]
+    return [f"{called(node)}({table}, key=({table}).get)"]
 
 
 def best_pair(node: ast.AST, function: Function) -> list[str]:
     if not isinstance(node, ast.Call) or not _is_bare_extreme(node):
         return []
-    return [f"{_called(node)}(({unparse(node.args[0])}), key=lambda pair: pair[-1])"]
+    return [f"{called(node)}(({unparse(node.args[0])}), key=lambda pair: pair[-1])"]
 
 
 def unbeatable_start(node: ast.AST, function: Function) -> list[str]:
@@ -305,7 +309,7 @@ def _starts_empty(statement: ast.stmt) -> bool:
         case ast.Assign(value=ast.Tuple(elts=items) | ast.List(elts=items)):
             return all(isinstance(item, ast.Constant | ast.List) for item in items)
         case ast.Assign(value=value):
-            return _is_number(value) or _called(value) == "zeros"
+            return _is_number(value) or called(value) == "zeros"
     return False
 
 
@@ -321,8 +325,8 @@ def reset_in_loop(node: ast.AST, function: Function) -> list[str]:
 
 def unpacking_order(node: ast.AST, function: Function) -> list[str]:
     match node:
-        case ast.Assign([ast.Tuple(elts=targets)], value) if _called(value) in _RETURN_ORDER:
-            order = _RETURN_ORDER[_called(value)]
+        case ast.Assign([ast.Tuple(elts=targets)], value) if called(value) in RETURN_ORDER:
+            order = RETURN_ORDER[called(value)]
             names = {unparse(name).lower().removesuffix("s"): unparse(name) for name in targets}
             if sorted(names) == sorted(order) and list(names) != order:
                 return [f"{', '.join(names[key] for key in order)} = {unparse(value)}"]
@@ -333,14 +337,14 @@ def swapped_labels(node: ast.AST, function: Function) -> list[str]:
     truth = function.args.args[0].arg if function.args.args else ""
     match node:
         case ast.Call(func, [first, ast.Name(id=name) as second, *rest], keywords):
-            if name == truth and "true" in truth and _called(node) != "zip":
+            if name == truth and "true" in truth and called(node) != "zip":
                 return [unparse(ast.Call(func, [second, first, *rest], keywords))]
     return []
 
 
 def unsorted_set(node: ast.AST, function: Function) -> list[str]:
     def is_set(part: ast.AST) -> bool:
-        return _called(part) in ("set", "union") or (
+        return called(part) in ("set", "union") or (
             isinstance(part, ast.BinOp) and is_set(part.left)
         )
 
@@ -389,7 +393,7 @@ def percentage(node: ast.AST, function: Function) -> list[str]:
 
 def rounding(node: ast.AST, function: Function) -> list[str]:
     match node:
-        case ast.Call(args=[value, ast.Constant()]) if _called(node) in ("round", "around"):
+        case ast.Call(args=[value, ast.Constant()]) if called(node) in ("round", "around"):
             return [unparse(value)]
     return []
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from grader.checking import rewrites
+from grader.checking import python_rewrites, rewrites
 
 
 class Proof(Enum):
@@ -56,6 +56,40 @@ _SLIPS = [
          "`{}` counts every entry, `False` as well as `True`.", "`np.sum` counts each `True`."),
     Slip(rewrites.discarded_result, Proof.ANY_EFFECT, "threw a result away",
          "The line `{}` works something out, but does not keep it.", "Store the result with `=`."),
+    Slip(python_rewrites.discarded_call, Proof.ANY_EFFECT, "threw a result away",
+         "The line `{}` works something out, but does not keep it.",
+         "The names inside that function stay inside it. Store what it returns with `=`."),
+    Slip(python_rewrites.stored_none, Proof.ANY_EFFECT, "kept the None of an in-place change",
+         "`{}` makes its change in place, and gives back `None`.",
+         "Give the list or array a name first, then make that call on a line of its own."),
+    Slip(python_rewrites.uncaught_division, Proof.ANY_EFFECT, "expected NumPy to raise on 0/0",
+         "`{}` is never reached: NumPy numbers give `nan` for 0/0, and raise no error.",
+         "Look at the denominator before you divide."),
+    Slip(python_rewrites.tuple_compared, Proof.ANY_EFFECT, "compared a tuple with a number",
+         "`{}` compares a whole tuple with one number, and those are never equal.",
+         "Compare one number at a time."),
+    Slip(python_rewrites.trailing_comma, Proof.ANY_EFFECT, "left a comma at the end of a line",
+         "The comma after `{}` wraps that value in a tuple.", "Take the comma away."),
+    Slip(python_rewrites.spent_iterator, Proof.A_CURE, "treated an iterator as a list",
+         "`{}` is not a list: it hands out its values one at a time, and only once.",
+         "`list(...)` keeps them, so that you can use them again."),
+    Slip(python_rewrites.keys_for_items, Proof.ANY_EFFECT, "looped over a dict without items",
+         "`{}` gets only the dict's keys, without their values.", "`.items()` gives both."),
+    Slip(python_rewrites.leftover_raise, Proof.ANY_EFFECT, "left the raise line in",
+         "The line `{}` is still there, and stops your function before it returns.",
+         "Delete that line, and run the cell again."),
+    Slip(python_rewrites.packed_arguments, Proof.ANY_EFFECT, "passed several values as one",
+         "`{}` hands over several values packed into one argument.",
+         "Unpack them into names first, and pass each one separately."),
+    Slip(python_rewrites.second_value_as_axis, Proof.A_CURE, "gave NumPy a value as an axis",
+         "In `{}`, NumPy takes the second argument to be an axis, not another value.",
+         "Put the values together in one list."),
+    Slip(python_rewrites.left_out_of_loop, Proof.A_CURE, "appended after the loop",
+         "`{}` comes after the loop, so it runs only once.",
+         "Check how far that line is indented."),
+    Slip(python_rewrites.nested_for_zip, Proof.A_CURE, "nested two loops in place of zip",
+         "`{}` pairs every item of one sequence with every item of the other.",
+         "`zip` walks through the two side by side."),
     Slip(rewrites.early_return, Proof.ANY_EFFECT, "returned inside the loop",
          "`{}` is inside the loop, so the function ends in the first round.",
          "Check how far that line is indented."),

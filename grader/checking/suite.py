@@ -12,7 +12,7 @@ import numpy as np
 
 from grader import exercises
 from grader.checking.answer import Answer, StandIns
-from grader.checking.calling import Outcome, as_outcome
+from grader.checking.calling import TIMEOUT, Outcome, OutOfTime, as_outcome
 from grader.checking.plain import same, shape
 from grader.exercises import Case, Exercise
 
@@ -83,7 +83,10 @@ class Suite:
         return Suite(trials, _watched(trials))
 
     def run(self, answer: Answer, stand_ins: StandIns) -> list[Attempt]:
-        outcomes = answer.call(self.pickled, len(self.trials), stand_ins) if self.trials else []
+        try:
+            outcomes = answer.call(self.pickled, len(self.trials), stand_ins) if self.trials else []
+        except OutOfTime:  # it arrived between two calls, or after the last
+            outcomes = [Outcome(error=TIMEOUT)]
         return list(zip(self.trials, outcomes, strict=False))
 
 

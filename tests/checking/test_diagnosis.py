@@ -1,15 +1,20 @@
 """Messages name the cause, fit the code that was written, and depend on nothing else."""
 
+import ast
 import itertools
 import re
 from unittest import mock
 
 import pytest
 
-from grader.checking import advice, written
+from grader.checking import advice, calling, written
+from grader.checking.answer import LocalAnswer
+from grader.checking.bounded import MOST_ROUNDS, bounded
 from grader.checking.edits import source_of
 from grader.checking.plain import is_object, to_plain
+from grader.checking.result import Status
 from tests.lessons.answers.messy import MESSY
+from tests.lessons.answers.slips import SLIPS
 from tests.lessons.course import REGISTRY, defined, verdict
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -95,3 +100,52 @@ def test_lazy_sequences_are_results_like_any_other():
 def test_a_comma_in_a_number_is_named():
     result = verdict("cost_of_calling_nobody", (19, 600))
     assert "comma" in result.says and "decimal" not in result.nudge
+
+
+@pytest.mark.parametrize(("words", "source"), SLIPS, ids=[name_of(s) for _, s in SLIPS])
+def test_each_kind_of_slip_is_named(words, source):
+    assert words in card(source)
+
+
+@pytest.mark.parametrize("loop", ["for item in items:", "while items:"])
+def test_the_loops_of_a_changed_answer_end(loop):
+    namespace = {"items": [0]}
+    exec(compile(bounded(ast.parse(f"{loop}\n    items.append(0)")), "", "exec"), namespace)
+    assert len(namespace["items"]) == MOST_ROUNDS + 1
+
+
+@pytest.mark.parametrize(
+    ("owner", "step"), [(calling, "_fingerprint"), (calling, "_quietly"), (LocalAnswer, "look")]
+)
+def test_running_out_of_time_outside_the_answer_is_still_a_verdict(owner, step):
+    answer = defined("01_outcomes", "accuracy")
+    with mock.patch.object(owner, step, side_effect=calling.OutOfTime):
+        assert verdict("accuracy", answer).status is Status.TIMEOUT
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake"),
+    [
+        ("confusion_matrix", "used labels as positions"),
+        ("confusion_matrix", "ignored labels"),
+        ("macro_f1", "skipped classes that score 0"),
+        ("micro_f1", "took positions as labels"),
+    ],
+)
+def test_missing_the_point_of_an_exercise_is_not_nearly_right(name, mistake):
+    for faulty in [m.faulty for m in REGISTRY[name].mistakes if m.name == mistake]:
+        assert verdict(name, calling.trusted(faulty)).status in (Status.WRONG, Status.ERROR)
+
+
+def test_one_slip_is_not_said_to_be_more():
+    source = "def harmonic_mean(a, b):\n    return 2 * a * b / a + b if a * b else 0.0"
+    assert "more to put right" not in card(source)
+
+
+def test_the_example_shows_the_mistake_that_is_named():
+    source = (
+        "def recall(y_true, y_pred):\n"
+        "    tp, fp, fn, tn = count_outcomes(y_true, y_pred)\n"
+        "    return tp / (tp + fp + 1e-8)"
+    )
+    assert re.search("FP|FN", repr(verdict("recall", function(source)).example))

@@ -359,7 +359,7 @@ def precision(y_true, y_pred):
 """,
     ),
     (
-        "asks for a single number",
+        "does not combine them yet",
         """
 def recall(y_true, y_pred):
     tp, fp, fn, tn = count_outcomes(y_true, y_pred)
@@ -396,7 +396,7 @@ def cheapest_threshold(y_true, scores, cost_fp, cost_fn):
 """,
     ),
     (
-        "inside the loop",
+        "comes after the loop",
         """
 def roc_points(y_true, scores):
     fpr, tpr = [0], [0]
