@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -184,6 +185,7 @@ def _hide_the_grader(check: Callable[..., None]) -> None:
         del sys.modules[name]
     idle: Callable[..., None] = lambda *args, **kwargs: None  # noqa: E731
     stand_in = sys.modules["grader"] = ModuleType("grader")
+    stand_in.__spec__ = ModuleSpec("grader", None)  # a lesson asks whether the course is there
     vars(stand_in).update(dict.fromkeys(["hint", "progress", "solution"], idle), check=check)
     vars(stand_in)["CheckFailed"] = AssertionError
     ours, frame = vars(calling), sys._getframe
