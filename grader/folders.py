@@ -9,6 +9,7 @@ from grader.errors import UserError
 
 SETTINGS_FILE = "metrics-course.toml"
 SEED_FILE = "secret-seed.txt"
+REFERENCE = "reference"  # the glossary and other pages, beside the lessons' folders
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries solutions/ and lessons/ inside the package; a checkout has them beside it.
@@ -30,13 +31,23 @@ def notebooks_in(folder: Path) -> list[Path]:
 
 def files_beside(notebook: Path) -> dict[str, Path]:
     """The other files in a notebook's folder, by their path within it."""
-    folder = notebook.parent
+    return {name: path for name, path in files_in(notebook.parent).items() if path != notebook}
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """By their path within it, without hidden files or bytecode."""
     found = {p.relative_to(folder).as_posix(): p for p in sorted(folder.rglob("*")) if p.is_file()}
     return {
         name: path
         for name, path in found.items()
-        if "/." not in f"/{name}" and path.suffix != ".pyc" and path != notebook
+        if "/." not in f"/{name}" and path.suffix != ".pyc"
     }
+
+
+def reference_files() -> dict[str, Path]:
+    """By their paths in a learner's folder."""
+    pages = files_in(SHIPPED / REFERENCE)
+    return {f"{REFERENCE}/{name}": path for name, path in pages.items()}
 
 
 def pick_lesson(wanted: str, lessons: list[str]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from grader import folders
+from grader import folders, students_copy
 from grader.checking import (
     call_slips,
     name_slips,
@@ -79,8 +79,9 @@ def hint(name: str) -> None:
     if name in known.items:
         _show_next_hint(name, list(known[name].hints))
     elif name in open_lesson.written_questions():
-        compare = [f'Afterwards, compare with `solution("{name}")`.'] if _shows_solutions() else []
-        showing.show_card(f"{name}: a written answer", [*_WRITING_ADVICE, *compare])
+        compare = f'Afterwards, compare with `solution("{name}")`.'
+        lines = [*_WRITING_ADVICE, compare] if _shows_solution(name) else _WRITING_ADVICE
+        showing.show_card(f"{name}: a written answer", lines)
     else:
         raise call_slips.no_such_name("hint", name)
 
@@ -90,7 +91,7 @@ def _show_next_hint(name: str, hints: list[str]) -> None:
     lines = [f"{number}. {text}" for number, text in enumerate(hints[:count], start=1)]
     if count < len(hints):
         lines.append("Run this again for the next hint.")
-    elif _shows_solutions():
+    elif _shows_solution(name):
         lines.append(f'That is every hint. `solution("{name}")` shows a model answer.')
     showing.show_card(f"{name}: hint {count} of {len(hints)}", lines)
 
@@ -103,7 +104,7 @@ def solution(name: str) -> None:
     model = find_model_answer(name, [*own, folders.SHIPPED / "solutions"])
     if model is None and name not in call_slips.every_name():
         raise call_slips.no_such_name("solution", name)
-    if not _shows_solutions():
+    if not _shows_solution(name):
         says = f'Your instructor has turned model answers off. Try `hint("{name}")`.'
         showing.show_card(f"{name}: no model answer", [says])
         return
@@ -124,7 +125,12 @@ def progress(*, course: bool = False) -> None:
         progress_card.show()
 
 
-def _shows_solutions() -> bool:
+def _shows_solution(name: str) -> bool:
+    """The wheel's rule. Failing that, a class folder or a hand-out of version 0.1 may have one."""
+    if (rule := students_copy.shows_solution(name)) is not None:
+        return rule
+    if students_copy.is_installed():  # it has no model answer to show
+        return False
     return bool(folders.read_settings(open_lesson.course()).get("show_solutions", True))
 
 

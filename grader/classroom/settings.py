@@ -1,5 +1,6 @@
 """The class folder's settings file, checked."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, tzinfo
@@ -15,8 +16,9 @@ from grader.running.limits import Limits
 
 _KEYS = (
     "timezone", "late_percent_per_day", "due", "extension_days", "days_late", "groups", "files",
-    "partial_credit", "leave_out", "limits", "show_solutions",
+    "partial_credit", "leave_out", "limits", "show_solutions", "site",
 )  # fmt: skip
+_ADDRESS = re.compile(r"https?://[\w.:@~%+=,/-]+", re.ASCII)
 Days = dict[str, dict[str, float]]  # by lesson, then by whatever the instructor calls the student
 Groups = dict[str, list[str]]  # the members of each group, named likewise
 
@@ -33,6 +35,7 @@ class Settings:
     limits: Limits = Limits()
     partial_credit: float = 0  # the share of an exercise's points for being nearly right
     leave_out: list[str] = field(default_factory=list)  # who is not, or no longer, in the class
+    site: str = ""  # where the class's site is published, with no slash at the end
 
 
 def as_stored(moment: datetime) -> datetime:
@@ -70,6 +73,7 @@ def read(root: Path) -> Settings:
             Limits.from_settings(_table(raw.get("limits", {}), "limits")),
             _amount(raw.get("partial_credit", _first_partial_credit(root)), "partial_credit", 1),
             _texts(raw.get("leave_out", [])),
+            _address(raw.get("site", "")),
         )
     except UserError as error:
         raise UserError(f"In {path}: {error}") from None
@@ -95,6 +99,12 @@ def _texts(value: Any) -> list[str]:
     if not isinstance(value, list) or not all(type(item) in (str, int) for item in value):
         raise UserError(f'Write a list like ["first", "second"], not {value!r}.')
     return [str(item) for item in value]
+
+
+def _address(value: Any) -> str:
+    if value != "" and not (isinstance(value, str) and _ADDRESS.fullmatch(value)):
+        raise UserError(f'Write site like "https://example.edu/metrics", not {value!r}.')
+    return value.removesuffix("/index.html").rstrip("/")
 
 
 def _groups(value: Any, root: Path) -> Groups:

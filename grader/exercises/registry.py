@@ -1,4 +1,4 @@
-"""Finds exercises by name: the course's own, and those that a class folder adds."""
+"""Finds exercises by name: the course's own, and those that a class's folder or wheel adds."""
 
 import difflib
 import importlib
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from grader import exercises
+from grader import exercises, folders, students_copy
 from grader.errors import UserError
 from grader.exercises import frozen
 from grader.exercises.model import Exercise, Question
@@ -57,10 +57,18 @@ def read(course: Path | None = None) -> Registry:
                 registry.lesson_of[item.name] = module.name.removeprefix("lesson_")
     for _, item in declared_in(course) if course else []:
         registry.items[item.name] = item
-    for path in sorted(course.glob(f"exercises/*{frozen.SUFFIX}")) if course else []:
-        item = frozen.thaw(path)
-        registry.items[item.name] = item
-    return registry
+    # Hand-outs of version 0.1 have theirs in the folder.
+    for folder in filter(None, [course, folders.SHIPPED]):
+        for item in map(frozen.thaw, sorted(folder.glob(f"exercises/*{frozen.SUFFIX}"))):
+            registry.items[item.name] = item
+    return Registry(registry.items, _as_released(registry.lesson_of))
+
+
+def _as_released(lesson_of: dict[str, str]) -> dict[str, str]:
+    """A class may have added exercises to a lesson, or dropped some."""
+    released = students_copy.lessons()
+    others = {name: lesson for name, lesson in lesson_of.items() if lesson not in released}
+    return others | {name: lesson for lesson, rules in released.items() for name in rules.checks}
 
 
 load = cache(read)

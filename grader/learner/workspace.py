@@ -3,12 +3,14 @@
 import shutil
 from collections.abc import Iterable
 from datetime import datetime
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
 from grader import folders
 from grader.errors import UserError
 from grader.learner import jupyter
+from grader.lessons import earlier_copies
 
 FRESH = folders.SHIPPED / "lessons"
 
@@ -51,16 +53,29 @@ def _refuse_originals(directory: Path) -> None:
 def copy_lessons(directory: Path) -> Path:
     """Add the lessons that `directory` lacks. Returns the notebook to open."""
     _refuse_originals(directory)
-    # A hand-out has the lessons that its instructor chose.
-    is_handout = (directory / folders.SETTINGS_FILE).exists()
-    for lesson in [] if is_handout else folders.lessons_in(FRESH):
+    for lesson in [] if _is_a_handout(directory) else folders.lessons_in(FRESH):
         if not folders.notebooks_in(directory / lesson):
             _copy_fresh(lesson, folders.notebook_path(directory, lesson))
-    notebooks = [p for own in sorted(directory.glob("*/")) for p in folders.notebooks_in(own)]
+    own_folders = [path for path in sorted(directory.glob("*/")) if path.name != folders.REFERENCE]
+    notebooks = [path for own in own_folders for path in folders.notebooks_in(own)]
     if not notebooks:
         raise UserError(f"There are no lessons in {directory}. Unzip the hand-out again.")
+    _add_missing(folders.reference_files(), directory)
     worked_on = [path for path in notebooks if _is_worked_on(path)]
     return max(worked_on, key=lambda path: path.stat().st_mtime, default=notebooks[0])
+
+
+def _is_a_handout(directory: Path) -> bool:
+    """It has the lessons that its instructor chose."""
+    has_wheel = any(directory.glob("metrics_course*.whl")) and _holds_lessons(directory)
+    return has_wheel or (directory / folders.SETTINGS_FILE).exists()
+
+
+def _add_missing(files: dict[str, Path], directory: Path) -> None:
+    for name, source in files.items():
+        if not (target := directory / name).exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
 
 
 def _is_worked_on(notebook: Path) -> bool:
@@ -72,7 +87,15 @@ def _is_worked_on(notebook: Path) -> bool:
 
 def _copy_fresh(lesson: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(folders.notebook_path(FRESH, lesson), target)
+    source = folders.notebook_path(FRESH, lesson)
+    target.write_bytes(source.read_bytes() if source.exists() else dict(earlier_copies())[lesson])
+    _add_missing(folders.files_beside(source), target.parent)
+
+
+def _can_be_reset(directory: Path) -> list[str]:
+    """With any from a hand-out of version 0.1, which a later wheel may have only as it was then."""
+    earlier = {lesson for lesson, _ in earlier_copies() if (directory / lesson).is_dir()}
+    return sorted(earlier.union(folders.lessons_in(FRESH)))
 
 
 def reset(wanted: str, directory: Path) -> tuple[Path, Path | None]:
@@ -85,16 +108,20 @@ def reset(wanted: str, directory: Path) -> tuple[Path, Path | None]:
             f"There is no folder {directory}. Name yours, or run `metrics-course start`."
         )
     _refuse_originals(directory)
-    lesson = folders.pick_lesson(wanted, folders.lessons_in(FRESH))
+    lesson = folders.pick_lesson(wanted, _can_be_reset(directory))
     fresh = own = folders.notebook_path(directory, lesson)
     kept = None
-    if own.exists() and jupyter.may_be_open(own):
+    if own.exists() and _may_be_open(own):
         fresh, kept = _unused(own, (f"{lesson}-{n}" for n in count(2))), own
     elif own.exists():
         stamp = f"{datetime.now():%Y-%m-%d-%H%M%S}"
         kept = own.rename(_unused(own, (f"{lesson}.old-{stamp}{'+' * n}" for n in count())))
     _copy_fresh(lesson, fresh)
     return fresh, kept
+
+
+def _may_be_open(notebook: Path) -> bool:
+    return bool(find_spec("jupyter_server")) and jupyter.may_be_open(notebook)
 
 
 def _unused(beside: Path, stems: Iterable[str]) -> Path:

@@ -64,7 +64,7 @@ def reword(cell_id, old, new):
 
 
 def add_exercise(cells):
-    cells[20:20] = [nbgrader_cell("double-answer", DOUBLE), nbgrader_cell("double", DOUBLE_TEST, 2)]
+    cells[21:21] = [nbgrader_cell("double-answer", DOUBLE), nbgrader_cell("double", DOUBLE_TEST, 2)]
 
 
 def edited(folder, *changes):
@@ -96,8 +96,8 @@ def test_running_and_saving_a_master_is_no_change(folder):
     before = versions.current(folder, LESSON), versions.lesson_digest(folder, LESSON)
 
     def save(cells):
-        cells[1] |= {"execution_count": 1, "source": "".join(cells[1]["source"])}
-        cells[1]["metadata"]["scrolled"] = True
+        cells[2] |= {"execution_count": 1, "source": "".join(cells[2]["source"])}
+        cells[2]["metadata"]["scrolled"] = True
 
     edit_master(folder.root, save)
     assert (versions.current(folder, LESSON), versions.lesson_digest(folder, LESSON)) == before
@@ -154,9 +154,9 @@ def test_a_damaged_seed_is_explained(tmp_path, content):
 @pytest.mark.parametrize(
     ("cell", "words"),
     [
-        (nbgrader_cell("new", 'if 1:\n    check("npv", npv)', 1), r"cell 51 \('new'\).*unindented"),
-        (nbgrader_cell("new", 'check("precison", precision)', 1), r"cell 51.*Did you mean"),
-        (nbgrader_cell("npv", "assert 1", 1), r"'npv' is in both cell 35 .* and cell 51"),
+        (nbgrader_cell("new", 'if 1:\n    check("npv", npv)', 1), r"cell 52 \('new'\).*unindented"),
+        (nbgrader_cell("new", 'check("precison", precision)', 1), r"cell 52.*Did you mean"),
+        (nbgrader_cell("npv", "assert 1", 1), r"'npv' is in both cell 36 .* and cell 52"),
         (nbgrader_cell("new", "### BEGIN HIDDEN TESTS", 1), "No end hidden tests"),
     ],
 )
@@ -262,9 +262,9 @@ def test_a_master_without_cell_ids_is_graded(folder, launcher):
 def test_an_added_exercise_is_put_in_place_without_its_secrets(folder, launcher):
     assignment = edited(folder, add_exercise)
     assert [part.master for part in assignment.parts] == assignment.master.cells
-    added = json.dumps([part.released.raw for part in assignment.parts[20:22]])
+    added = json.dumps([part.released.raw for part in assignment.parts[21:23]])
     assert "def double" in added and "2 * x" not in added and "double(7)" not in added
-    assert assignment.answer_of(assignment.master.cells[21]).grade_id == "double-answer"
+    assert assignment.answer_of(assignment.master.cells[22]).grade_id == "double-answer"
     assert never_had(assignment) == failed(Notebook(), assignment, launcher) == {"double"}
     assert not never_had(versions.assignment(folder, LESSON))
 
@@ -312,7 +312,9 @@ def test_answers_get_the_supplied_code_that_they_were_written_with(folder, launc
 
 
 def test_a_mended_set_up_cell_mends_grading(folder, launcher):
-    edit_master(folder.root, reword("setup-03", "try:", "import not_installed\ntry:"))
+    edit_master(
+        folder.root, reword("setup-03", "import numpy", "import not_installed\nimport numpy")
+    )
     assignment = edited(folder, reword("setup-03", "import not_installed\n", ""))
     assert not failed(Notebook(course=folder.root), assignment, launcher)
 

@@ -83,13 +83,12 @@ def test_the_hand_out_has_no_answers(course):
 def test_students_can_check_the_added_exercises_but_not_see_solutions(course, tmp_path):
     zipfile.ZipFile(course / "handout.zip").extractall(tmp_path)
     notebook = Notebook(course=course)
-    lines = [notebook.source(cell) for cell in ("setup-03", "supplied-03", "miss")]
+    lines = [notebook.source(cell) for cell in ("install-03", "setup-03", "supplied-03", "miss")]
     lines += [notebook.source("false_positive_rate-answer"), 'check("miss_rate", miss_rate)']
     lines += ['check("pick", "b")', 'solution("precision")', 'hint("miss_rate")']
     lines += ['check("miss_rate", false_positive_rate)']
-    output = run(
-        [sys.executable, "-c", "\n".join(lines)], tmp_path / "handout" / LESSON, fails=True
-    )
+    own, cache = tmp_path / "handout" / LESSON, {"XDG_CACHE_HOME": str(tmp_path)}
+    output = run([sys.executable, "-c", "\n".join(lines)], own, cache, fails=True)
     for words in (
         "miss_rate: passed",
         "pick: passed",
@@ -108,7 +107,6 @@ def test_solutions_can_be_turned_on(course):
     )
     answers = wheel[f"grader/_course/solutions/{LESSON}/{LESSON}.ipynb"]
     assert b"return tp / (tp" in answers and not re.search(rb"HIDDEN|MARK SCHEME", answers)
-    assert b"true" in files["handout/metrics-course.toml"]
     cli("release", "3", "--class", course)
 
 

@@ -119,21 +119,21 @@ def test_grading_keeps_the_files_that_earlier_hand_outs_had(folder):
 
 
 def wrong_model(cells):
-    cells[11]["source"] = "def precision(y_true, y_pred):\n    return 0.5"
+    cells[12]["source"] = "def precision(y_true, y_pred):\n    return 0.5"
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (wrong_model, r"cell 12 \('precision-answer'\) fails the test in cell 13 \('precision'\)"),
-        (lambda cells: cells.pop(11), r"cell 12 \('precision'\) .* no answer cell defines"),
-        (lambda cells: cells[12]["metadata"].clear(), r"cell 13 \('precision'\).* not marked"),
-        (lambda cells: cells.append(cells[0]), r"cell id .* cell 1 .* and cell 51"),
+        (wrong_model, r"cell 13 \('precision-answer'\) fails the test in cell 14 \('precision'\)"),
+        (lambda cells: cells.pop(12), r"cell 13 \('precision'\) .* no answer cell defines"),
+        (lambda cells: cells[13]["metadata"].clear(), r"cell 14 \('precision'\).* not marked"),
+        (lambda cells: cells.append(cells[0]), r"cell id .* cell 1 .* and cell 52"),
         (
             lambda cells: cells.append(nbgrader_cell("again", 'check("npv", npv)', 1)),
-            r"exercise 'npv' is in both cell 35 \('npv'\) and cell 51 \('again'\)",
+            r"exercise 'npv' is in both cell 36 \('npv'\) and cell 52 \('again'\)",
         ),
-        (lambda cells: cells[1].update(source="1 / 0"), r"set-up failed.* cell 2 \('setup-03'\)"),
+        (lambda cells: cells[2].update(source="1 / 0"), r"set-up failed.* cell 3 \('setup-03'\)"),
     ],
 )
 def test_a_faulty_master_is_refused_and_nothing_changes(folder, change, words):
@@ -147,8 +147,8 @@ def test_a_faulty_master_is_refused_and_nothing_changes(folder, change, words):
 @pytest.mark.parametrize(
     ("names", "words"),
     [
-        ("ab", r"cell 21 .* exercises/a.py and again in exercises/b.py"),
-        ("a", r"fails the test in cell 21 \('spam_filter_advice'\)"),
+        ("ab", r"cell 22 .* exercises/a.py and again in exercises/b.py"),
+        ("a", r"fails the test in cell 22 \('spam_filter_advice'\)"),
     ],
 )
 def test_a_faulty_declaration_is_refused(folder, names, words):

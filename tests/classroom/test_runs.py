@@ -84,7 +84,7 @@ def test_a_faulty_test_costs_nobody_and_can_be_fixed_after_marking(tmp_path):
 def test_a_broken_set_up_cell_is_never_scored_against_students(tmp_path):
     course, source = tmp_path / "class", hand_in(tmp_path / "in", {"ann": Notebook()})
     cli("release", "3", "--class", course)
-    edit_master(course, lambda cells: cells[1].update(source="import not_installed"))
+    edit_master(course, lambda cells: cells[2].update(source="import not_installed"))
     assert "set-up failed" in grade(source, course)
     assert {row["points"] for row in scores(course)["ann"].values()} == {""}
 

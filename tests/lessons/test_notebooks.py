@@ -40,10 +40,11 @@ def test_numbers_in_the_prose_are_the_computed_ones(lesson):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_wrong_kernel_is_told_how_to_fix_that(lesson):
-    set_up = next(cell.source for cell in notebook(lesson).cells if cell.is_code)
-    without_packages = [sys.executable, "-I", "-S", "-c", set_up]
-    output = run(without_packages, fails=True)
-    assert "Change Kernel" in output and "Traceback" not in output
+    first, second, *_ = (cell.source for cell in notebook(lesson).cells if cell.is_code)
+    assert len([line for line in first.splitlines() if line]) <= 3
+    without_packages = [sys.executable, "-I", "-S", "-c", f"{first}\n{second}"]
+    last_line = run(without_packages, fails=True).splitlines()[-1]
+    assert "Change Kernel" in last_line and ".whl file" in last_line
 
 
 def _run(lesson, copy):
