@@ -32,7 +32,7 @@ def checked_names(name: str, given: Iterable[str], choices: Collection[str]) -> 
     return tuple(dict.fromkeys(names))
 
 
-class Number(TraitType[Any, Any]):
+class Number(TraitType):  # not generic in traitlets 5.7, which Colab has
     """A trait for a number in a range. Unlike traitlets' own, it takes NumPy's numbers too."""
 
     def __init__(self, low: float = -math.inf, high: float = math.inf, *, whole: bool = False):
