@@ -1,6 +1,8 @@
 """Turns reasons and changes into sentences. Nothing decides anything from this text."""
 
+import re
 import shlex
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -91,8 +93,16 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
+def quoted(path: object) -> str:
+    """For the user's shell. Windows's cmd.exe takes a single quote as part of the name."""
+    text = str(path)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w.:/\\-]+", text) else f'"{text}"'
+
+
 def command(words: str, class_path: object) -> str:
-    return f"metrics-course {words} --class {shlex.quote(str(class_path))}"
+    return f"metrics-course {words} --class {quoted(class_path)}"
 
 
 def sentence(reason: Reason) -> str:
