@@ -93,7 +93,8 @@ def _columns(name: str) -> dict[str, np.ndarray]:
 @cache
 def _table(name: str) -> np.ndarray:
     header, *rows = _read(f"{name}.csv").splitlines()
-    label_type = "U2" if name == "jobs" else "i8"
+    # The platform's own integer, so that labels print and behave as a learner's arrays do.
+    label_type = "U2" if name == "jobs" else "intp"
     dtype = [(key, label_type if key.startswith("y_") else "f8") for key in header.split(",")]
     return np.loadtxt(rows, delimiter=",", dtype=dtype)
 

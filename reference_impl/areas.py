@@ -97,8 +97,8 @@ def _roc_auc(positive: np.ndarray, scores: np.ndarray) -> float:
     if pairs == 0:
         warn_undefined("ROC AUC is nan: y_true needs both positives and negatives.", depth=2)
         return math.nan
-    wins = int(negatives.searchsorted(positives, side="left").sum())
-    ties = int(negatives.searchsorted(positives, side="right").sum()) - wins
+    wins = int(negatives.searchsorted(positives, side="left").sum(dtype=np.int64))
+    ties = int(negatives.searchsorted(positives, side="right").sum(dtype=np.int64)) - wins
     return (wins + ties / 2) / pairs
 
 

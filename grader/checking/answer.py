@@ -1,22 +1,18 @@
 """How a judge reaches an answer, and the way that it does so inside a notebook."""
 
-import ctypes
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from grader.checking.calling import (
     Outcome,
-    OutOfTime,
     as_outcome,
     call_all,
     functions_used,
     names_lacking,
 )
 from grader.checking.edits import edited_function, list_edits, source_of
+from grader.checking.watchdog import watchdog
 
 StandIns = Mapping[str, Callable[..., Any]]
 
@@ -69,27 +65,5 @@ class LocalAnswer:
         )
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:
-        with _watchdog(self.seconds) as starting:
+        with watchdog(self.seconds) as starting:
             return call_all(self.value, pickled_inputs, stand_ins, starting)
-
-
-@contextmanager
-def _watchdog(seconds: float) -> Iterator[Callable[[int], None]]:
-    """Stop an endless loop without fork or signals, which Windows lacks."""
-    caller, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
-    started = time.process_time()
-
-    def starting(index: int) -> None:
-        nonlocal started
-        started = time.process_time()
-
-    def patrol() -> None:
-        while not done.wait(min(seconds, 0.2)):
-            if time.process_time() - started > seconds:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(OutOfTime))
-
-    threading.Thread(target=patrol, daemon=True).start()
-    try:
-        yield starting
-    finally:
-        done.set()

@@ -65,7 +65,8 @@ def _with_total_repeated(kept: int, lost: int) -> Mistake:
 
 _OVERFLOW = (
     "A NumPy integer wraps round, here to a negative number, when a product passes about "
-    "9 × 10¹⁸. Turn the counts into floats or Python ints before you multiply them."
+    "9 × 10¹⁸, or 2 × 10⁹ in a browser tab. "
+    "Turn the counts into floats or Python ints before you multiply them."
 )
 
 MCC = Exercise(
@@ -122,6 +123,12 @@ MCC = Exercise(
             "Your function divides by the product of the four totals, without its square root.",
             "A perfect model should score 1. Look at the denominator again.",
             on_metrics(lambda c: divide(_lead(c), math.prod(_totals(c)))),
+        ),
+        Mistake(
+            "stopped at the numerator",
+            "Your function returns TP × TN - FP × FN, which is the right numerator.",
+            "The denominator is still missing. It brings the result to between -1 and 1.",
+            on_metrics(_lead),
         ),
         Mistake(
             "halved in place of a root",
