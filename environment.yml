@@ -15,6 +15,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
+  - jupyter_core>=5
   - jupyterlab>=4.2,<5
   - latex2mathml>=3.77
   - markdown-it-py>=3
@@ -25,6 +26,7 @@ dependencies:
   - nbformat>=5.9
   - nh3>=0.2.18
   - numpy>=1.26
+  - pillow>=10
   - psutil>=6
   - python-dateutil>=2.9
   - python-tzdata
@@ -37,6 +39,6 @@ dependencies:
   - traitlets>=5.7
   - wheel>=0.43
   - pip
-  # The course itself, and on Linux the two sandbox libraries that conda-forge lacks.
+  # The course itself, JupyterLite, and on Linux the two sandbox libraries that conda-forge lacks.
   - pip:
       - .

@@ -75,6 +75,7 @@ def judge_on(seeds: Sequence[int], name: str, answer: Answer, registry: Registry
     if (failure := first_failure(answer, suites, {})) is None:
         return Result(name, Status.PASSED)
     earned, used = credit_after(failure, answer, suites, {}), dict[str, Any]()
+    as_written = _what_happened(failure[1])
     if stand_ins := stand_ins_for(name, look, registry):
         if (again := first_failure(answer, suites, stand_ins)) is None:
             return _passes_with(name, answer, suites, stand_ins)
@@ -82,6 +83,10 @@ def judge_on(seeds: Sequence[int], name: str, answer: Answer, registry: Registry
         if (helped, -_crashes(again[1])) >= (earned, -_crashes(failure[1])):
             failure, earned, used = again, helped, dict(stand_ins)
     result = _explain_failure(item, answer, registry, used, failure[1])
+    if used and as_written != _what_happened(failure[1]):
+        helpers = " and ".join(f"`{helper}`" for helper in used)
+        note = f"This is with a right {helpers} in place of yours, so that a slip there costs once."
+        result = replace(result, notes=[*result.notes, note])
     return replace(result, status=Status.NEARLY_RIGHT) if earned else result
 
 
@@ -122,6 +127,10 @@ def _judge_value(question: Question, look: Look) -> Result:
     if finding is None:
         return Result(question.name, Status.PASSED)
     return Result(question.name, Status.WRONG, finding.says, finding.nudge, finding.name)
+
+
+def _what_happened(attempts: Sequence[Attempt]) -> list[tuple[bool, str]]:
+    return [(trial.accepts(outcome), outcome.error) for trial, outcome in attempts]
 
 
 def _crashes(attempts: Sequence[Attempt]) -> float:

@@ -116,6 +116,7 @@ class RubricItem:
     id: str
     text: str
     points: float
+    since: str = ""  # when it was added, unless it came from the mark scheme
 
 
 @dataclass(frozen=True)

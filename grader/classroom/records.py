@@ -65,6 +65,10 @@ def append(folder: ClassFolder, log: str, entries: list[Any]) -> None:
         save(folder.records / log / f"{last + 1:07}.json", entries)
 
 
+def length(folder: ClassFolder, log: str) -> int:
+    return len(_pages(folder, log))
+
+
 def entries(folder: ClassFolder, log: str) -> Iterator[Any]:
     for page in _pages(folder, log):
         yield from load(folder.records / log / page)

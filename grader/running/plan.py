@@ -8,6 +8,7 @@ from grader.lessons import Cell
 from grader.running.align import Assignment, Part, Placed
 from grader.running.saved import SavedCell
 from grader.running.session import Mode
+from grader.running.written import just_below
 
 _PROSE = re.compile(r'""".*?"""|#[^\n]*', re.DOTALL)
 # Ways to reach a skipped cell's work without naming it, and code that needs a kernel's own loop.
@@ -18,7 +19,7 @@ _BEYOND_NAMES = re.compile(
 )
 # A word in the code, and what the warm process should have imported by then.
 _LIBRARIES = {
-    "figures": "explore.figures",
+    "figures": "explore.figures._look",
     "explore": "explore.widgets",
     "matplotlib": "matplotlib.pyplot",
     "pandas": "pandas",
@@ -53,13 +54,14 @@ def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
     test_of = {assignment.answer_of(part.master): part for part in parts if part.checks}
     due: Part | None = None  # the test of the answer just above, wherever it has been moved
     has_run_own_code = False
+    below_written = {item for p in parts if p.is_written for item in just_below(p, placed)}
     for item in placed:
         part = item.part
         if due and part:
             steps += [Judge(due)] if part is not due and not part.master.is_answer else []
             due = None
         if item.is_students_code or item in needed or _is_only_a_stub(item, written):
-            is_for_a_marker = part is not None and part.is_written
+            is_for_a_marker = (part is not None and part.is_written) or item in below_written
             mode = Mode.DRAWING if is_for_a_marker else Mode.STATEMENTS
             steps.append(Run(item.cell.source, item, mode=mode))
             has_run_own_code = True

@@ -13,6 +13,12 @@ def own_cell(part: Part, placed: Sequence[Placed]) -> list[Placed]:
     return [p for p in placed if p.part is part and p.is_changed and not is_blank(p.cell.source)]
 
 
+def just_below(part: Part, placed: Sequence[Placed]) -> Sequence[Placed]:
+    """The cells that the student put between the answer and the lesson's next cell."""
+    after = placed[next(i for i, item in enumerate(placed) if item.part is part) + 1 :]
+    return next((after[:i] for i, item in enumerate(after) if item.part), after)
+
+
 def stray_text(part: Part, placed: Sequence[Placed], assignment: Assignment) -> list[str]:
     """What the student added next to the answer's cell or, if that is empty, anywhere."""
     if not part.handed_out:
@@ -20,20 +26,20 @@ def stray_text(part: Part, placed: Sequence[Placed], assignment: Assignment) -> 
     handed_out = [p for p in assignment.parts if p.handed_out]
     position = handed_out.index(part)
     neighbours = handed_out[max(position - 1, 0) : position + 2]
-    after = placed[next(i for i, item in enumerate(placed) if item.part is part) + 1 :]
-    just_below = next((after[:i] for i, item in enumerate(after) if item.part), after)
-    is_empty = not own_cell(part, placed)
+    below, is_empty = just_below(part, placed), not own_cell(part, placed)
 
     def may_be_the_answer(item: Placed, text: str) -> bool:
         if item.cell.kind != "code":
             return is_empty or item.part in neighbours
-        return is_empty and (item in just_below or bool(_SENTENCE.search(text)))
+        return item in below or (is_empty and bool(_SENTENCE.search(text)))
+
+    def as_shown(item: Placed, text: str) -> str:
+        is_code_in_prose = item.cell.kind == "code" and not part.master.is_code
+        return f"```python\n{text}\n```" if is_code_in_prose else text
 
     others = [p for p in placed if p.is_changed and not (p.part and p.part.is_written)]
     additions = ((item, "\n".join(_added_lines(item, assignment)).strip()) for item in others)
-    return [
-        text for item, text in additions if not is_blank(text) and may_be_the_answer(item, text)
-    ]
+    return [as_shown(*add) for add in additions if not is_blank(add[1]) and may_be_the_answer(*add)]
 
 
 def _added_lines(item: Placed, assignment: Assignment) -> Iterator[str]:

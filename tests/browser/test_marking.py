@@ -93,7 +93,7 @@ def test_typed_points_are_saved_at_once_and_nonsense_is_refused(browser, term):
         for text in ("7", "25", "2..", "-1"):
             press(page, "p")
             page.keyboard.type(f"{text}\n")
-            expect(page.locator("#refusal")).to_contain_text("Not saved")
+            expect(page.locator("#refusal")).to_contain_text("not taken")
             expect(page.locator("#total")).to_have_text("– of 3")
             press(page, "Escape")
         press(page, "p")
@@ -136,7 +136,7 @@ def test_the_rubric_can_change_and_everything_can_be_undone(browser, term):
         page.locator("#place").get_by_text("Answer").wait_for()
         find(page, "ann")
         page.locator("#changes summary").click()
-        page.get_by_role("button", name="Dr Lee gave 1 (items 1)").click()
+        page.get_by_role("button", name="Dr Lee gave 1 (item 1)").click()
         saved(page)
         assert points(term)["ann"] == 1
 
@@ -145,7 +145,7 @@ def test_wrong_code_gets_credit_by_its_mistake_and_any_score_can_be_overridden(b
     with reviewing(term.course) as (address, _), opened(browser, address) as page:
         page.select_option("#question", f"{L3}/precision")
         expect(page.locator("#place")).to_contain_text("Computed recall")
-        press(page, "1", "Escape", "c")
+        press(page, "Enter", "1", "c")  # a letter ends the number, and does its own job
         page.keyboard.type("Which group?")
         press(page, "Escape")
         find(page, "cy")
@@ -225,3 +225,26 @@ def test_assistants_mark_with_no_server_and_conflicts_wait(browser, term):
         saved(page)
     assert "conflict" not in term.run("merge", *files)
     assert points(term) == {"ann": 1, "bob": 1, "cy": 1, "di": 1, "ed": 0}
+
+
+def test_a_note_for_one_student_is_not_spread_to_their_group(browser, term):
+    with reviewing(term.course) as (address, _), opened(browser, address) as page:
+        page.select_option("#question", f"{L3}/precision")
+        expect(page.locator("#place")).to_contain_text("Computed recall")
+        press(page, "Escape")
+        find(page, "bob")
+        press(page, "c", "A", "Escape", "j", "k")
+        expect(page.locator("#together")).not_to_be_checked()
+
+
+def test_a_change_is_refused_if_another_tab_or_a_regrade_came_first(browser, term):
+    with reviewing(term.course) as (address, _), opened(browser, address) as first:
+        with opened(browser, address) as second:
+            press(first, "1", "2")
+            saved(first)
+            press(second, "3")
+            expect(second.locator("#trouble")).to_contain_text("another tab")
+        assert points(term)["ann"] == 2
+        term.grade(term.folder(ann=Notebook()))
+        press(first, "3")
+        expect(first.locator("#trouble")).to_contain_text("has been replaced", timeout=30_000)

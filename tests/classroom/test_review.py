@@ -148,3 +148,11 @@ def test_a_wrong_file_stops_the_whole_merge(one):
     page = next(one.course.glob("assistants/*.html"))
     assert "Download marks" in one.run("merge", good, page, fails=True)
     assert essay(one) is None
+
+
+def test_a_figure_drawn_below_an_essay_reaches_its_marker(term):
+    notebook = Notebook().set(ESSAY, "See below.")
+    recap = notebook.cells[notebook.index(ESSAY) + 1]["id"]
+    term.grade(term.folder(ann=notebook.add("figures.case_strip([1, 0], [1, 1])", recap)))
+    item = term.standing().works[0].scores[-1].item
+    assert len(item.pictures) == 1 and "```python\nfigures.case_strip" in item.answer

@@ -58,7 +58,9 @@ class Score:
         mark = self.mark
         if not (mark and self.rubric and mark.ticks is not None) or self.doubt:
             return []
-        return [(i, i.id in mark.ticks) for i in self.rubric.scaled_to(self.item.max_points).items]
+        items = self.rubric.scaled_to(self.item.max_points).items
+        # An item that was added after the marking was never judged, so it was not missed.
+        return [(i, i.id in mark.ticks) for i in items if i.id in mark.ticks or i.since <= mark.at]
 
     @property
     def doubt(self) -> Code | None:

@@ -101,8 +101,9 @@ def _item(cell: Cell, placed: Sequence[Placed], assignment: Assignment, run: Not
             for name, uri in item.cell.pictures.items()
             if item in own or any(name in text for text in texts)
         }
-        for ran in (run.cells[item] for item in own if item in run.cells):
-            result = replace(result, printed=_printed(ran))
+        shown = [*own, *written.just_below(part, placed)]
+        for ran in (run.cells[item] for item in shown if item in run.cells):
+            result = replace(result, printed=f"{result.printed}\n{_printed(ran)}".strip()[:8000])
             uris = (f"data:image/png;base64,{data}" for data in notebooks.drawn(ran))
             pictures |= {f"figure-{ran.step}-{n}": uri for n, uri in enumerate(uris)}
     return Item(

@@ -56,9 +56,15 @@ class Desk:
         self.folder, self.facts, self.standing = folder, facts, standing
         self.sheets: dict[str, Sheet] = {}
         self._seed = folders.read_seed(folder.root)
+        self._history = records.length(folder, "history")
         for lesson in standing.by_lesson:
             if lesson in lessons or not lessons:
                 self.sheets |= {sheet.key: sheet for sheet in self._sheets_of(lesson)}
+
+    @property
+    def is_outdated(self) -> bool:
+        """Another command has run since, and may have replaced an answer."""
+        return records.length(self.folder, "history") != self._history
 
     def alias(self, student: str, lesson: str) -> str:
         return digest(self._seed, student, lesson)[:12]
@@ -82,7 +88,7 @@ class Desk:
         marks, comments, scores = [], [], {}
         for change in changes:
             if not (answer := sheet.answers.get(change["id"])):
-                raise UserError("That answer has changed since this page was opened. Reload it.")
+                raise UserError("That answer has been replaced since this page was opened.")
             score = answer.score
             if "mark" in change:
                 marks += (new := marks_for(sheet, answer, change["mark"], signed))
@@ -109,7 +115,9 @@ class Desk:
 
     def set_rubric(self, sheet: Sheet, items: Sequence[dict[str, Any]], signed: Signature) -> None:
         most = sheet.asked.points
-        rubric = replace(sheet.rubric, items=_rubric_items(items, most), by=signed.by, at=signed.at)
+        since = {item.id: item.since for item in sheet.rubric.items}
+        dated = (replace(i, since=since.get(i.id, signed.at)) for i in _rubric_items(items, most))
+        rubric = replace(sheet.rubric, items=tuple(dated), by=signed.by, at=signed.at)
         marks = (answer.score.mark for answer in sheet.answers.values())
         for ticks in {mark.ticks for mark in marks if mark and mark.ticks is not None}:
             _check_ticks(ticks, rubric)

@@ -29,6 +29,7 @@ class Merged:
     marker: str
     new: int = 0
     known: int = 0
+    added: list[str] = field(default_factory=list)  # rubric items
     not_applied: list[str] = field(default_factory=list)
 
 
@@ -84,7 +85,7 @@ def _apply(desk: Desk, file: dict[str, Any]) -> Merged:
 def _apply_to(desk: Desk, sheet: Sheet, given: dict[str, Any], merged: Merged) -> None:
     by_now = Signature(merged.marker, records.now())
     try:
-        _add_items(desk, sheet, given, by_now)
+        merged.added += _add_items(desk, sheet, given, by_now)
     except (UserError, KeyError, TypeError, ZeroDivisionError) as error:
         merged.not_applied.append(f"The items added to {sheet.key}: {error}")
     names = {answer.id.partition("-")[0]: answer.name for answer in sheet.answers.values()}
@@ -112,19 +113,21 @@ def _apply_to(desk: Desk, sheet: Sheet, given: dict[str, Any], merged: Merged) -
     desk.store(sheet, marks, comments, by_now)
 
 
-def _add_items(desk: Desk, sheet: Sheet, given: dict[str, Any], signed: Signature) -> None:
+def _add_items(desk: Desk, sheet: Sheet, given: dict[str, Any], signed: Signature) -> list[str]:
     """An item that an assistant added affects only the answers to which they gave it."""
     ever = {item.id for rubric in desk.facts.rubrics for item in rubric.items}
     added = [item for item in given["added"] if item["id"] not in ever]
     scaled = [i | {"points": i["points"] * sheet.asked.points / given["max"]} for i in added]
     if scaled:
         desk.set_rubric(sheet, [*map(asdict, sheet.rubric.items), *scaled], signed)
+    return [f"{sheet.key}: {item['text']} ({item['points']:+g})" for item in scaled]
 
 
 def describe(merged: Sequence[Merged], standing: Standing) -> Iterator[str]:
     for one in merged:
         before = f", and {one.known} that were already in" if one.known else ""
         yield f"{one.marker}: took in {counted(one.new, 'mark')}{before}."
+        yield from (f"  Added to the rubric of {item}" for item in one.added)
         yield from (f"  Not applied: {why}." for why in one.not_applied)
     own = [w for w in standing.works if w.student.id == w.party.members[0]]
     scores = [(work, score) for work in own for score in work.scores if score.marks]

@@ -1,6 +1,7 @@
 """Serves the marking page to this computer alone, and only to whoever has its token."""
 
 import asyncio
+import importlib
 import json
 import secrets
 import signal
@@ -23,6 +24,7 @@ from grader.classroom.review.desk import Desk, Sheet, Signature
 from grader.errors import UserError
 
 _HOST = "127.0.0.1"
+_RUBRIC = "rubric"  # stands where an answer's id would
 
 
 def open_desk(folder: ClassFolder, wanted: Sequence[str] = ()) -> Desk:
@@ -42,34 +44,47 @@ class _Sitting:
     lessons: Sequence[str]
     marker: str
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
-    is_fresh: bool = True
     finished: asyncio.Event = field(default_factory=asyncio.Event)
+    tabs: int = 0
+    # For each question that a tab has loaded, the answers that other tabs have changed since.
+    outdated: dict[tuple[str, str], set[str]] = field(default_factory=dict)
 
     def page(self) -> str:
-        if not self.is_fresh:  # a reload shows what other commands have done since
+        if self.tabs:  # a reload shows what other commands have done since
             with open_class(self.desk.folder.root, create=False) as folder:
                 self.desk = open_desk(folder, self.lessons)
-        self.is_fresh = False
-        questions = view.contents(list(self.desk.sheets.values()))
-        return view.page({"marker": self.marker, "token": self.token, "questions": questions})
+        self.tabs += 1
+        start = {"marker": self.marker, "token": self.token, "tab": self.tabs}
+        return view.page(start | {"questions": view.contents(list(self.desk.sheets.values()))})
 
-    def sheet(self, key: str) -> Sheet:
-        if key not in self.desk.sheets:
-            raise UserError("That question is no longer there. Reload the page.")
-        return self.desk.sheets[key]
+    def question(self, tab: str, key: str) -> dict[str, Any]:
+        sheet, self.outdated[tab, key] = self._sheet(key), set()
+        return view.question(sheet, sheet.piles)
 
-    def save(self, request: dict[str, Any]) -> None:
-        sheet, signed = self.sheet(request["question"]), Signature(self.marker, records.now())
+    def save(self, tab: str, request: dict[str, Any]) -> None:
+        key, signed = request["question"], Signature(self.marker, records.now())
+        touched = {_RUBRIC} if "rubric" in request else {one["id"] for one in request["changes"]}
+        if touched & self.outdated.get((tab, key), set()):
+            raise UserError("That has been changed in another tab.")
         with locked(self.desk.folder.root):
+            if self.desk.is_outdated:
+                self.desk = open_desk(self.desk.folder, self.lessons)
             if "rubric" in request:
-                self.desk.set_rubric(sheet, request["rubric"], signed)
+                self.desk.set_rubric(self._sheet(key), request["rubric"], signed)
             else:
-                self.desk.change(sheet, request["changes"], signed)
+                self.desk.change(self._sheet(key), request["changes"], signed)
+        for (other, question), answers in self.outdated.items():
+            answers |= touched if other != tab and question == key else set()
+
+    def _sheet(self, key: str) -> Sheet:
+        if key not in self.desk.sheets:
+            raise UserError("That question is no longer there.")
+        return self.desk.sheets[key]
 
 
 class _Handler(web.RequestHandler):
     def initialize(self, sitting: _Sitting) -> None:
-        self.sitting = sitting
+        self.sitting, self.tab = sitting, self.get_query_argument("tab", "")
 
     def prepare(self) -> None:
         self.set_header("Cache-Control", "no-store")
@@ -80,17 +95,16 @@ class _Handler(web.RequestHandler):
             self._refuse(403, "Open the whole address that `review` printed.")
 
     def get(self, path: str) -> None:
-        def question() -> dict[str, Any]:
-            sheet = self.sitting.sheet(self.get_query_argument("key"))
-            return view.question(sheet, sheet.piles)
-
-        self._answer(question if path == "question" else self.sitting.page)
+        if path == "question":
+            self._answer(lambda: self.sitting.question(self.tab, self.get_query_argument("key")))
+        else:
+            self._answer(self.sitting.page)
 
     def post(self, path: str) -> None:
         if path == "finish":
             self.finish({}).add_done_callback(lambda _: self.sitting.finished.set())
         else:
-            self._answer(lambda: self.sitting.save(json.loads(self.request.body)))
+            self._answer(lambda: self.sitting.save(self.tab, json.loads(self.request.body)))
 
     def _answer(self, work: Callable[[], Any]) -> None:
         try:
@@ -140,5 +154,6 @@ async def _serve(
     announce(address)
     if browser:
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
+    importlib.import_module("grader.classroom.review.likeness")  # slow: while the browser starts
     await sitting.finished.wait()
     server.stop()

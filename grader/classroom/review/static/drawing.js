@@ -72,8 +72,8 @@ function totalInWords(answer, question) {
   const manual = worth(answer.mark, question.rubric);
   const points = manual ?? answer.automatic;
   if (points === null) return `– of ${shown(question.max)}`;
-  const bonus = answer.mark.extra ? ` ${signed(answer.mark.extra)}` : "";
-  return `${shown(points)}${bonus} of ${shown(question.max)}${manual === null ? ", automatic" : ""}`;
+  const bonus = answer.mark.extra ? `, bonus ${shown(answer.mark.extra)}` : "";
+  return `${shown(points)} of ${shown(question.max)}${manual === null ? ", automatic" : ""}${bonus}`;
 }
 
 /** Whatever is being typed in is left alone. */
@@ -116,7 +116,7 @@ function drawHistory({ question, answer }, onRestore) {
   const rows = answer.history.map(({ by, at, mark }) => {
     const points = worth(mark, question.rubric);
     const items = question.rubric.flatMap((item, n) => (mark.ticks?.includes(item.id) ? [n + 1] : []));
-    const what = points === null ? "cleared it" : `gave ${shown(points)}${items.length ? ` (items ${items.join(", ")})` : ""}`;
+    const what = points === null ? "cleared it" : `gave ${shown(points)}${items.length ? ` (item${items.length > 1 ? "s" : ""} ${items.join(", ")})` : ""}`;
     const button = element("button", { onclick: () => onRestore(mark), ariaLabel: `Use the mark where ${by} ${what}` }, "Use");
     return element("li", {}, `${by} ${what}, ${new Date(at).toLocaleString()} `, button);
   });

@@ -37,7 +37,7 @@ function whyNotRubric(rubric, question) {
   }
   const ticked = answersOf(question).filter((answer) => answer.mark.ticks !== null);
   const count = ticked.filter((answer) => !inRange(worth(answer.mark, rubric), question)).length;
-  return count ? `That would put ${count} marked outside 0 to ${shown(question.max)}.` : "";
+  return count ? `With that, ${count} of the marks would fall outside 0 to ${shown(question.max)}.` : "";
 }
 
 function toggled(mark, id) {
@@ -50,12 +50,12 @@ function noPoints(mark, question) {
   return question.rubric.length ? { ...mark, ticks: [], points: null } : typed(mark, 0);
 }
 
-/** By the rubric, if its items add up to full points. */
+/** By the rubric, if its first items add up to full points. Later ones may be alternatives. */
 function fullPoints(mark, question) {
-  const ticks = question.rubric.filter((item) => item.points > 0).map((item) => item.id);
-  const all = { ...mark, ticks, points: null };
-  const addsUp = Math.abs(worth(all, question.rubric) - question.max) < 1e-5;
-  return addsUp ? all : typed(mark, question.max);
+  const ids = question.rubric.filter((item) => item.points > 0).map((item) => item.id);
+  const firsts = ids.map((id, n) => ({ ...mark, ticks: ids.slice(0, n + 1), points: null }));
+  const addsUp = (one) => Math.abs(worth(one, question.rubric) - question.max) < 1e-5;
+  return firsts.find(addsUp) ?? typed(mark, question.max);
 }
 
 const typed = (mark, points) => ({ ...mark, ticks: null, points });

@@ -8,6 +8,7 @@ const undoable = [];
 let here = null; // the question, pile and answer on show
 let typing = null; // what a field held before the marker began to type in it
 let isLoading = false;
+let isRefusalUnseen = false; // a number was refused, and the marker has not yet been stopped for it
 
 function showSaveState(words, trouble = "") {
   setText("saved", words);
@@ -21,7 +22,7 @@ const speak = (words) => setText("spoken", words);
 
 // Moving
 
-async function openQuestion(key) {
+async function openQuestion(key, focus = "answer") {
   isLoading = true;
   try {
     if (!loaded.has(key)) {
@@ -30,7 +31,9 @@ async function openQuestion(key) {
     }
     const question = loaded.get(key);
     const place = Math.max(0, question.piles.findIndex((pile) => pile.answers.some(waits)));
+    $("desk").hidden = false;
     show(question, place);
+    $(focus).focus();
   } catch (error) {
     showSaveState("", `That question could not be loaded. ${error.message}`);
   } finally {
@@ -51,7 +54,7 @@ function show(question, place, { answer, together } = {}) {
     drawRubric(question, toggle);
   }
   const pile = question.piles[place];
-  const shared = pile.together && together !== false && haveOneMark(pile);
+  const shared = pile.together && together !== false && areMarkedAlike(pile);
   answer ??= (shared && pile.answers.find((one) => isMarked(one) && !one.doubt)) || pile.answers.find(waits) || pile.answers[0];
   here = { question, place, pile, answer, together: together ?? shared };
   refuse("");
@@ -59,9 +62,10 @@ function show(question, place, { answer, together } = {}) {
   drawChanges();
 }
 
-/** If its members were marked differently on purpose, one key must not level them. */
-function haveOneMark(pile) {
-  return new Set(pile.answers.filter(isMarked).map((answer) => JSON.stringify(answer.mark))).size < 2;
+/** If its members were treated differently on purpose, one key must not level them. */
+function areMarkedAlike(pile) {
+  const judged = pile.answers.filter((answer) => !waits(answer) || answer.comment);
+  return new Set(judged.map(({ mark, comment }) => JSON.stringify([mark, comment]))).size < 2;
 }
 
 const targets = () => (here.together ? here.pile.answers : [here.answer]);
@@ -112,6 +116,7 @@ function showAnswer(wanted, together) {
 // Changing
 
 function refuse(why) {
+  isRefusalUnseen = false;
   setText("refusal", why);
   for (const id of ["points", "extra"]) $(id).ariaInvalid = String(Boolean(why) && document.activeElement === $(id));
 }
@@ -183,7 +188,8 @@ function watchNumber(id, markWith) {
     if (!why) return setMark(mark);
     if (typing.isUndoable) apply(here.question, typing.before);
     drawChanges();
-    refuse(`${why} Not saved.`);
+    refuse(`${why} It was not taken.`);
+    isRefusalUnseen = true;
   };
   $(id).onblur = () => {
     typing = null;
@@ -220,9 +226,10 @@ function openRubric() {
 function addItem() {
   const id = `added-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
   const item = { id, text: $("new-text").value, points: readNumber($("new-points").value) };
-  if (!editRubric([...here.question.rubric, item])) return;
+  if (!editRubric([...here.question.rubric, item])) return false;
   $("new-text").value = $("new-points").value = "";
   openRubric();
+  return true;
 }
 
 function typeIn(id) {
@@ -260,10 +267,22 @@ const KEYS = new Map([
   ["/", () => typeIn("find")],
 ]);
 
+const isShortcut = (event) => !(event.ctrlKey || event.metaKey || event.altKey) && $("shortcuts").checked;
+
 function onKeyInField(event) {
   const isNumber = event.target === $("points") || event.target === $("extra");
   const movesOn = event.key === "Enter" && (isNumber || (event.target === $("comment") && (event.ctrlKey || event.metaKey)));
-  if (event.key === "Escape") $("answer").focus();
+  if (event.key === "Escape" || (event.key === "Enter" && event.target === $("question"))) {
+    event.preventDefault();
+    refuse("");
+    return $("answer").focus();
+  }
+  if (isNumber && /^[a-z/?]$/.test(event.key) && KEYS.has(event.key) && isShortcut(event)) {
+    event.preventDefault();
+    if (event.target.ariaInvalid === "true") return;
+    $("answer").focus();
+    return KEYS.get(event.key)();
+  }
   if (!movesOn) return;
   event.preventDefault();
   if (event.target.ariaInvalid !== "true") {
@@ -275,7 +294,7 @@ function onKeyInField(event) {
 function onKey(event) {
   if (!$("desk") || !here || isLoading || event.isComposing || document.querySelector("dialog[open]")) return;
   if (event.target.matches("textarea, select, input:not([type=checkbox])")) return onKeyInField(event);
-  if (event.ctrlKey || event.metaKey || event.altKey || !$("shortcuts").checked) return;
+  if (!isShortcut(event)) return;
   if (event.key === "Enter" && event.target.matches("button, summary")) return;
   if (event.repeat && !["j", "k"].includes(event.key)) return event.preventDefault();
   const digit = /^\d$/.test(event.key) ? event.key : !KEYS.has(event.key) && event.code.match(/^Digit(\d)$/)?.[1];
@@ -289,7 +308,8 @@ function onKey(event) {
 for (const [id, [, action]] of Object.entries(ACTIONS)) {
   $(id).onclick = (event) => {
     if (event.detail) $("answer").focus(); // after a click, Enter should move on and not click again
-    action();
+    if (isRefusalUnseen && ["next", "on", "back"].includes(id)) isRefusalUnseen = false;
+    else action();
   };
 }
 document.addEventListener("keydown", onKey);
@@ -301,10 +321,11 @@ watchNumber("points", (points) => typed(here.answer.mark, points));
 watchNumber("extra", (extra) => ({ ...here.answer.mark, extra: extra ?? 0 }));
 $("comment").oninput = () => {
   typing ??= {};
+  refuse("");
   change("comment", () => $("comment").value);
 };
 $("comment").onblur = () => (typing = null);
-$("question").onchange = () => openQuestion($("question").value);
+$("question").onchange = () => openQuestion($("question").value, "question");
 $("names").onchange = () => drawAnswer(here);
 $("nearest").onclick = () => showAnswer((answer) => answer.id === here.pile.nearest);
 $("find").onfocus = () => {
@@ -312,16 +333,22 @@ $("find").onfocus = () => {
   $("students").replaceChildren(...names.map((name) => element("option", { value: name })));
 };
 $("find").onchange = () => {
-  const words = $("find").value.trim().toLowerCase();
-  const names = answersOf(here.question).map((answer) => answer.name);
-  const name = names.find((one) => one.toLowerCase() === words) ?? names.find((one) => one.toLowerCase().includes(words));
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").trim().toLowerCase();
+  const words = plain($("find").value);
   if (!words) return;
+  const names = answersOf(here.question).map((answer) => answer.name);
+  const exact = names.filter((one) => plain(one) === words);
+  const [name, ...others] = exact.length ? exact : names.filter((one) => plain(one).includes(words));
   if (!name) return refuse("Nobody of that name has an answer to this question.");
+  if (others.length) return refuse(`Which one? ${[name, ...others].slice(0, 5).join(", ")}`);
   $("names").checked = true;
   $("find").value = "";
   showAnswer((answer) => answer.name === name, false);
 };
 $("add").onclick = addItem;
+$("rubric-dialog").addEventListener("cancel", (event) => {
+  if ($("new-text").value.trim() && $("new-points").value.trim() && !addItem()) event.preventDefault();
+});
 $("new-text").addEventListener("keydown", (event) => event.key === "Enter" && addItem());
 $("finish").onclick = finish;
 

@@ -10,7 +10,7 @@ function isSameComment(one, other) {
 }
 
 function serverStore(start, report) {
-  const address = (path, more = {}) => `/${path}?${new URLSearchParams({ token: start.token, ...more })}`;
+  const address = (path, more = {}) => `/${path}?${new URLSearchParams({ token: start.token, tab: start.tab, ...more })}`;
   const queue = [];
   let sending = null;
   let wasRefused = false;
