@@ -1,5 +1,7 @@
 """Installs a wheel or a git URL in a clean environment, and uses it outside the checkout."""
 
+import re
+import shlex
 import shutil
 import sys
 import tempfile
@@ -52,6 +54,11 @@ with tempfile.TemporaryDirectory() as scratch:
 
     run([programs / "metrics-course", "release", "3"], top)
     shutil.unpack_archive(top / "my-class/handout.zip", top)
-    programs = install(str(next(top.glob("handout/*.whl"))), top / "students-environment")
+    readme = (top / "handout/README.txt").read_text(encoding="utf-8")
+    [by_uv] = re.findall(r"(uv run .*) start \.", readme)
+    assert "not started" in run(shlex.split(f"{by_uv} status ."), top / "handout")
+    [by_pip] = re.findall(r'pip install "(.*)"', readme)
+    programs = install(str(top / "handout" / by_pip), top / "students-environment")
     assert "model answers off" in learn(programs, top, "handout", 'solution("recall")')
+    assert "old copy" in run([programs / "metrics-course", "reset", "3", "handout"], top)
 print(f"{Path(sys.argv[1]).name}: start, a lesson, solution(), demo and a hand-out all work")
