@@ -26,7 +26,7 @@ def watchdog(seconds: float) -> AbstractContextManager[Starting]:
 @contextmanager
 def _from_a_thread(seconds: float) -> Iterator[Starting]:
     caller, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
-    started = time.process_time()
+    started, sending = time.process_time(), threading.Lock()
 
     def starting(index: int) -> None:
         nonlocal started
@@ -34,14 +34,17 @@ def _from_a_thread(seconds: float) -> Iterator[Starting]:
 
     def patrol() -> None:
         while not done.wait(min(seconds, 0.2)):
-            if time.process_time() - started > seconds:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(OutOfTime))
+            with sending:  # so that none is sent after the call has ended
+                if not done.is_set() and time.process_time() - started > seconds:
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(caller, ctypes.py_object(OutOfTime))
 
     threading.Thread(target=patrol, daemon=True).start()
     try:
         yield starting
     finally:
         done.set()
+        with sending:  # one that is on its way arrives here, and not in the caller's code
+            pass
 
 
 @contextmanager
