@@ -8,9 +8,9 @@ import pytest
 from nbclient import NotebookClient
 
 from grader import folders
-from tests.support import run
 from tests.lessons import course
 from tests.lessons.course import LESSONS, REGISTRY, notebook
+from tests.support import run
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
