@@ -16,6 +16,7 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jupyter_core>=5
+  - jupyter_server>=2.4
   - jupyterlab>=4.2,<5
   - latex2mathml>=3.77
   - markdown-it-py>=3

@@ -9,7 +9,7 @@ from grader.classroom.deciding.reasons import Code
 from grader.classroom.facts import Comment, Mark, Rubric, RubricItem
 from grader.classroom.judging.results import Item
 
-_Given = TypeVar("_Given", Mark, Comment)
+_Given = TypeVar("_Given", bound=Mark | Comment)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,11 +125,9 @@ def not_replaced(given: Sequence[_Given]) -> list[_Given]:
         return list(given)
     last = max((n for n, one in enumerate(given) if not one.is_independent), default=-1)
     # Members of a group can be given different marks in one sitting at the formgrader.
-    together: list[_Given] = [one for one in given[: last + 1] if one.at == given[last].at]
-    since: dict[str, _Given] = {
-        one.by: one for one in sorted(given[last + 1 :], key=lambda one: one.at)
-    }
-    return [*together, *since.values()]
+    together = [one for one in given[: last + 1] if one.at == given[last].at]
+    since = {one.by: one for one in sorted(given[last + 1 :], key=lambda one: one.at)}
+    return together + list(since.values())
 
 
 def current_comment(comments: Sequence[Comment]) -> str:
