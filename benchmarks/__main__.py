@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-PARTS = ("interfaces", "reference", "explorers", "grading", "marking")
+PARTS = ("interfaces", "reference", "explorers", "grading", "marking", "site")
 
 
 @click.command()

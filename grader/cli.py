@@ -12,6 +12,7 @@ from urllib.parse import quote
 import click
 
 from grader.errors import UserError
+from grader.learner import commands
 
 _PATH = click.Path(path_type=Path)
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -65,6 +66,7 @@ def _say_all(lines: Iterable[str]) -> None:
 @click.version_option(package_name="metrics-course")
 def main() -> None:
     """Learn classification metrics in Jupyter, or teach them to a class."""
+    commands.require(click.get_current_context().invoked_subcommand or "")
     # nbgrader and JupyterLab look for their companion programs on PATH.
     os.environ["PATH"] = os.pathsep.join(
         [sysconfig.get_path("scripts"), os.environ.get("PATH", "")]
@@ -129,6 +131,22 @@ def release(
     done = release(lessons, class_path, with_solutions, gradescope)
     _say("\n  ".join([f"Wrote {done.path}, with:", *done.names]))
     _say_all([f"solution() is turned {'on' if with_solutions else 'off'} in it.", *done.remarks])
+
+
+@main.command()
+@click.option("--out", required=True, type=_PATH, help="A new folder, or an earlier site.")
+@click.option(
+    "--class", "class_path", type=_PATH, help="Only what this class last released, with its rules."
+)
+def site(out: Path, class_path: Path | None) -> None:
+    """Build the course as a website that runs in a browser tab."""
+    from grader.site.build import build
+
+    course = build(out, class_path)
+    _say("\n  ".join([f"Wrote {out}, with:", *course.lessons]))
+    _say(f"solution() is turned {'on' if course.with_solutions else 'off'} in it.")
+    _say("Put that folder on any static host. To try it first, run this and open localhost:8000:")
+    _say(f'  python -m http.server --bind 127.0.0.1 --directory "{out}"')
 
 
 @main.command()

@@ -13,7 +13,7 @@ TOP = Path(__file__).parents[1]
 PROJECT = tomllib.loads((TOP / "pyproject.toml").read_text(encoding="utf-8"))
 DECLARED = PROJECT["project"]["dependencies"]
 OURS = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
-PIP_ONLY = ("landlockpy", "seccompy")
+PIP_ONLY = ("landlockpy", "seccompy", "jupyterlite-core", "jupyterlite-pyodide-kernel")
 CONDA_NAMES = {"matplotlib-base": "matplotlib", "python-tzdata": "tzdata"}
 
 
