@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grader import folders
-from grader.lessons import read_lesson
+from grader.lessons import parse_lesson, read_lesson
 from tests.browser.lab import PATIENCE_SECONDS
 from tests.site import pyodide
 from tests.site.tab import Tab, host
@@ -230,7 +230,8 @@ def texts_in(name, content):
     elif name.endswith(".gz"):
         yield from texts_in(name.removesuffix(".gz"), gzip.decompress(content))
     elif name.endswith(".ipynb"):
-        yield name, "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
+        yield name, content.decode()
+        yield name, "\n".join(cell.model_answer for cell in parse_lesson(name, content).cells)
     else:
         yield name, content.decode(errors="replace")
 

@@ -5,6 +5,7 @@ import pytest
 from grader import folders
 from grader.errors import UserError
 from grader.site import place
+from grader.site.build import build
 from tests.support import cli
 
 
@@ -28,7 +29,8 @@ def with_files(folder, *names):
 def test_a_place_that_would_lose_or_publish_files_is_refused(tmp_path, out, why):
     with_files(tmp_path, "notes/index.html", f"term/class/{folders.SEED_FILE}")
     before = sorted(tmp_path.rglob("*"))
-    assert why in cli("site", "--out", out, "--class", "term/class", cwd=tmp_path, fails=True)
+    with pytest.raises(UserError, match=why):
+        build(tmp_path / out, tmp_path / "term/class")
     assert sorted(tmp_path.rglob("*")) == before
 
 

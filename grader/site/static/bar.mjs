@@ -43,8 +43,20 @@ function showSaving(_, state) {
   $("saved").textContent = `Saved at ${time}, in this browser only`;
 }
 
+/** JupyterLab has no current widget until one has had the focus. */
+function inFront({ shell }) {
+  return shell.currentWidget ?? [...shell.widgets("main")].find((widget) => widget.isVisible);
+}
+
+/** A lesson that opens while the layout is being restored is left without the focus. */
+function focusIfNothingIs(app) {
+  if (app.shell.currentWidget || !inFront(app)) return;
+  app.shell.activateById(inFront(app).id);
+  follow(app);
+}
+
 function notebookInFront(app) {
-  const panel = app.shell.currentWidget;
+  const panel = inFront(app);
   return panel?.context && panel.model?.cells ? panel : null;
 }
 
@@ -57,14 +69,14 @@ function rememberPlace(path) {
 const encodePath = (path) => encodeURIComponent(path).replaceAll("%2F", "/");
 
 async function follow(app) {
-  const context = app.shell.currentWidget?.context;
+  const context = inFront(app)?.context;
   const panel = notebookInFront(app);
   $("one").disabled = $("fresh").disabled = true;
   if ($("notice").textContent === OUTDATED) say("");
   if (!context) return;
   context.saveState.connect(showSaving);
   await context.ready;
-  if (context !== app.shell.currentWidget?.context) return;
+  if (context !== inFront(app)?.context) return;
   $("one").disabled = !panel;
   rememberPlace(context.path);
   const original = panel && (await work.siteCopy(context.path));
@@ -102,6 +114,8 @@ onPress("fresh", async () => {
 });
 $("all").disabled = false;
 app.shell.currentChanged.connect(() => follow(app));
+app.shell.layoutModified.connect(() => focusIfNothingIs(app));
+focusIfNothingIs(app);
 follow(app);
 document.addEventListener("visibilitychange", () => document.hidden && work.saveAll(app));
 // Asks the browser not to clear the work when it is short of space. Firefox asks the learner,
