@@ -43,7 +43,7 @@ def explain(
 def made_by_the_lesson(name: str, maker: Cell, is_still_there: bool) -> Slip:
     title = f"Python does not know the name {name} yet"
     if is_still_there:
-        advice = "An earlier cell makes it. Choose Run > Run All Cells, as after every reopening."
+        advice = "An earlier cell makes it. Choose Run > Run All Above Selected Cell first."
         return Slip(title, advice)
     advice = "This cell made it, and is no longer in your notebook. Paste it in, and run it."
     return Slip(title, advice, maker.source)

@@ -97,7 +97,7 @@ def _errors(saved: Lesson | None) -> list[str]:
 
 def _check_line(name: str, passed_earlier: bool) -> str:
     if name not in MEMORY.latest and passed_earlier:
-        return f"{_BLANK} `{name}` passed last time. Run > Run All Cells checks it again"
+        return f"{_BLANK} `{name}` passed last time, and has not been run since"
     if name not in MEMORY.latest:
         return f"{_BLANK} `{name}` not checked yet"
     symbol, words, _ = render.LOOKS[MEMORY.latest[name].status]

@@ -59,7 +59,7 @@ def test_nothing_that_a_beginner_does_loses_their_work(browser, tmp_path, monkey
 
         explorer = next(n for n, c in enumerate(notebook.cells) if "PrevalenceExplorer(" in str(c))
         lab.run(explorer)
-        expect(lab.output(explorer)).to_contain_text("Run All Cells", **WAIT)
+        expect(lab.output(explorer)).to_contain_text("Run All Above", **WAIT)
 
         lab.command("notebook:run-all-cells")
         expect(page.locator(".mc-card").last).to_contain_text("The course: 0 of", **WAIT)
