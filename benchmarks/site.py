@@ -1,11 +1,13 @@
 """From opening a lesson on the site to its first verdict, with Pyodide served beside the site."""
 
+import gzip
 import statistics
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import psutil
 
@@ -18,12 +20,14 @@ LESSON = "01_outcomes/01_outcomes.ipynb"
 REPEATS = 3
 READING_SECONDS = 3  # the kernel stores its compiled modules while the learner reads
 
+Visit = tuple[float, int, int]  # seconds, bytes, and bytes from a host that uses gzip
+
 
 def report() -> Iterator[str]:
     from playwright.sync_api import sync_playwright
 
     sent: list[tuple[str, int]] = []
-    visits: dict[str, list[tuple[float, float]]] = {"Cold": [], "Warm": []}
+    visits: dict[str, list[Visit]] = {"Cold": [], "Warm": []}
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         site = Path(scratch, "site")
         building = seconds(lambda: run([*COURSE, "site", "--out", site]))
@@ -38,26 +42,32 @@ def report() -> Iterator[str]:
                     args=BROWSER_FLAGS,
                 )
                 for measured in visits.values():
-                    measured.append(_visit(context, address, sent))
+                    measured.append(_visit(context, address, site, sent))
                 context.close()
     yield table(
-        ["Visit", "To the first verdict (median)", "Range", "Fetched, uncompressed"],
+        ["Visit", "To the first verdict (median)", "Range", "Fetched", "With gzip"],
         [_row(name, measured) for name, measured in visits.items()],
     )
     load = psutil.getloadavg()[0]
     yield f"Building took {building:.0f} s and wrote {size / 1e6:.0f} MB. Load average: {load:.1f}."
 
 
-def _visit(context: Any, address: str, sent: list[tuple[str, int]]) -> tuple[float, float]:
+def _visit(context: Any, address: str, site: Path, sent: list[tuple[str, int]]) -> Visit:
     sent.clear()
     with Tab(context, address) as tab:
         taken = seconds(lambda: (tab.open(LESSON), tab.run_to_first_verdict()))
-        fetched = sum(size for _, size in sent)
+        fetched = list(sent)
         time.sleep(READING_SECONDS)
-    return taken, fetched
+    return taken, sum(size for _, size in fetched), sum(_gzipped(site, url) for url, _ in fetched)
 
 
-def _row(name: str, measured: list[tuple[float, float]]) -> list[str]:
-    times, sizes = zip(*measured, strict=True)
+def _gzipped(site: Path, url: str) -> int:
+    path = site / unquote(urlsplit(url).path).lstrip("/")
+    return len(gzip.compress(path.read_bytes(), 6)) if path.is_file() else 0
+
+
+def _row(name: str, measured: list[Visit]) -> list[str]:
+    times, *sizes = zip(*measured, strict=True)
     spread = f"{min(times):.1f} to {max(times):.1f} s"
-    return [name, f"{statistics.median(times):.1f} s", spread, f"{max(sizes) / 1e6:.1f} MB"]
+    fetched = [f"{max(size) / 1e6:.1f} MB" for size in sizes]
+    return [name, f"{statistics.median(times):.1f} s", spread, *fetched]

@@ -26,6 +26,7 @@ _SETTINGS = {
 }
 _CONFIG = {
     "appName": "Classification metrics",
+    "faviconUrl": "./icon-120x120.png",  # the usual one is 300 kB
     "exposeAppInBrowser": True,  # for bar.mjs
     # Work goes in IndexedDB. The layout is forgotten, as each reopened lesson would start a Python.
     "contentsStorageDrivers": ["asyncStorage"],
