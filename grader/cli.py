@@ -268,8 +268,9 @@ def demo(students: int, class_path: Path) -> None:
     summary, roster = demo(class_path, students)
 
     from grader.classroom.output import console
+    from grader.classroom.output.wording import quoted
 
     _say(f"Simulated a class of {students}. Every name and answer is made up.")
     _say_all(console.after_grade(summary, class_path))
-    options = f"--lesson 3 --out upload.csv --auto-only --class {class_path}"
-    _say(f"\nTry: metrics-course export {roster} {options}")
+    options = f"--lesson 3 --out upload.csv --auto-only --class {quoted(class_path)}"
+    _say(f"\nTry: metrics-course export {quoted(roster)} {options}")
