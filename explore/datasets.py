@@ -48,6 +48,16 @@ class Capstone:
     credit: str
 
 
+@dataclass(frozen=True, eq=False)
+class People:
+    """Labels (1 is positive), one model's scores, and the name of each person's group."""
+
+    y_true: np.ndarray
+    scores: np.ndarray
+    groups: np.ndarray
+    credit: str
+
+
 def load(name: str) -> ScoredCases:
     """Load a two-class data set.
 
@@ -77,6 +87,13 @@ def load_jobs() -> Jobs:
 def load_capstone() -> Capstone:
     """Load "logistic", "boosted_trees" and "naive_bayes" scores for poor self-rated health."""
     return Capstone(_split("capstone_validation"), _split("capstone_test"), _credits()["health"])
+
+
+def load_people() -> People:
+    """Load 5,912 insured people in five age groups. 1 is health rated as fair or poor."""
+    _, *rows = _read("people.csv").splitlines()
+    y_true, scores, groups = np.array([row.split(",") for row in rows]).T
+    return People(y_true.astype(np.int64), scores.astype(float), groups, _credits()["people"])
 
 
 def _split(name: str) -> Split:
