@@ -106,7 +106,8 @@ def people() -> pd.DataFrame:
     # Age and the person identifier are only in the full file, which statsmodels does not load.
     years = pd.read_csv(Path(randhie.__file__).parent / "src" / "randhie.csv")
     source = years.sort_values(["zper", "year"]).drop_duplicates("zper").reset_index(drop=True)
-    features = source[["xage", "physlm", "disea", "mhi", "mdvis", "linc"]]
+    features = source[["xage", "physlm", "disea", "mhi", "mdvis", "linc", "educdec"]]
+    features = features.fillna(features.median())  # education is missing for a few people
     y_true = (source["hlthf"] + source["hlthp"]).astype(int)
     groups = pd.cut(
         source["xage"],

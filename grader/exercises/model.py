@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 # Parameters with these names hold one entry for each case, so rows can be dropped together.
-PER_CASE = ("y_true", "y_pred", "scores", "score_matrix")
+PER_CASE = ("y_true", "y_pred", "scores", "score_matrix", "weights", "groups")
 
 
 @dataclass(frozen=True)
