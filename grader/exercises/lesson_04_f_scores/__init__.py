@@ -76,8 +76,8 @@ EXERCISES = [
         "beta_for_cracked_parts",
         right="a",
         wrong={
-            "b": "F1 charges the same for a miss as for a false alarm, and here they differ.",
-            "c": "A beta below 1 favours precision, so it makes false alarms the costly mistake.",
+            "b": "F1 gives precision and recall an equal say, and here one matters far more.",
+            "c": "A beta below 1 favours precision, so it leans towards avoiding false alarms.",
             "d": "Flagging every blade has perfect recall, and the inspection would be no use.",
         },
         hints=[

@@ -189,6 +189,9 @@ def quoted():
     assert defined("02_confusion_matrix", "moderate_jobs_called_fast") == m[2, 1]
     assert defined("02_confusion_matrix", "most_confused_pair")(m) == (1, 0)
     assert round(m[0].sum() / m.sum(), 1) == 0.5
+    assert np.trace(m, 1) + np.trace(m, -1) > (m.sum() - np.trace(m)) / 2
+    assert np.sum(m == confusion_matrix(jobs.y_true, jobs.y_pred)) == 1
+    assert np.argmin(np.diag(shares)) == 2
     return [
         f"right {np.trace(m) / m.sum():.0%} of the time",
         f"on {sum(c):,} emails",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explore import FBetaExplorer, load
-from reference_impl import Counts, binary_counts, fbeta_score
+from reference_impl import Counts, binary_counts, fbeta_score, threshold_counts
 
 RIGHT = {
     "harmonic_mean": [
@@ -132,8 +132,18 @@ def quoted():
     def shown(*settings):
         return FBetaExplorer(*settings).fbeta
 
+    _, sweep = threshold_counts(health.y_true, health.scores)
+    top = Counts(*(int(count[np.argmax(sweep.fbeta(2))]) for count in sweep))
+    accepted = max(
+        extra
+        for extra in range(100)
+        if Counts(top.tp + 1, top.fp + extra, top.fn - 1, top.tn - extra).fbeta(2) > top.fbeta(2)
+    )
     small = Counts(60, 25, 5, 10)
     return [
+        f"{top.fn} misses and {top.fp:,} false alarms, which cost {4 * top.fn + top.fp:,}",
+        f"costs only {4 * everyone.tp:,}",
+        f"accept {accepted} more false alarms",
         f"{sum(model):,} yearly records from a health insurance study, of which {everyone.tp} are",
         f"wins, by {means[0]:.2f} to {means[1]:.2f}",
         f"the real model {model.f1:.2f} and flagging everyone {everyone.f1:.2f}",
