@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explore import figures
-    from explore.datasets import load, load_capstone, load_jobs
+    from explore.datasets import load, load_capstone, load_jobs, load_people
     from explore.widgets import (
         AveragingExplorer,
+        CalibrationExplorer,
         CountsExplorer,
         FBetaExplorer,
         PrevalenceExplorer,
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AveragingExplorer",
+    "CalibrationExplorer",
     "CountsExplorer",
     "FBetaExplorer",
     "PrevalenceExplorer",
@@ -29,6 +31,7 @@ __all__ = [
     "load",
     "load_capstone",
     "load_jobs",
+    "load_people",
 ]
 
 
