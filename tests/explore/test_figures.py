@@ -34,6 +34,10 @@ EXAMPLES = {
         "accuracy", "precision", "false_positive_rate", counts=(3, 2, 1, 4)
     ),
     "compare_means": figures.compare_means,
+    "fold_plan": lambda: figures.fold_plan([1, 0, 0, 1, 0, 0], [0, 0, 1, 1, 0, 1]),
+    "paired_resamples": lambda: figures.paired_resamples(
+        TRUTH, {"Scores": SCORES, "Decisions": PREDICTED}
+    ),
     "compare_bars": lambda: figures.compare_bars(
         {
             "Always no": {"Accuracy": 0.999, "F1": 0, "MCC": 0},
@@ -52,6 +56,13 @@ EXAMPLES = {
         TRUTH, SCORES, points=True, shade=True, thresholds=[0.5]
     ),
     "pr_curves": lambda: figures.pr_curves(TRUTH, SCORES, points=True, shade=True),
+    "weighted_cases": lambda: figures.weighted_cases(TRUTH, PREDICTED, [1, 10] * 5),
+    "group_recalls": lambda: figures.group_recalls(TRUTH, PREDICTED, [*"ab"] * 5, intervals=True),
+    "crowds": lambda: figures.crowds({"Rare": (4, 19, 1, 76), "Common": (20, 15, 5, 60)}),
+    "reliability_diagram": lambda: figures.reliability_diagram(RARE.y_true, RARE.scores),
+    "penalty_curves": lambda: figures.penalty_curves("log", mark=[0.8]),
+    "average_penalty": lambda: figures.average_penalty(0.3),
+    "break_even": lambda: figures.break_even(50, 200),
     "roc_and_pr": lambda: figures.roc_and_pr(RARE.y_true, RARE.scores),
 }
 
@@ -255,6 +266,8 @@ def test_each_data_set_has_its_own_baseline():
         (lambda: figures.score_distributions([0, 1], [0, 1], log_scale=True), "above 0"),
         (lambda: figures.compare_means(80, 40), "from 0 to 1"),
         (lambda: figures.bootstrap_histogram([]), "each resample"),
+        (lambda: figures.fold_plan([0, 1], [0]), "one fold for each"),
+        (lambda: figures.paired_resamples(TRUTH, {"A": SCORES}), "two models"),
         (lambda: figures.roc_curves({"a": TRUTH}, SCORES), "same keys"),
     ],
 )
