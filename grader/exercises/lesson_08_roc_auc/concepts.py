@@ -29,7 +29,7 @@ RESCALED = choice(
         "d": "The gaps shrink, but a pair that is won narrowly earns the same point as any other.",
     },
     hints=[
-        "Take a spam scoring 0.8 and a real email scoring 0.7. Who wins that pair afterwards?",
+        "Take a spam scoring 0.8 and a wanted email scoring 0.7. Who wins that pair afterwards?",
         "Does any pair have a different winner?",
     ],
 )

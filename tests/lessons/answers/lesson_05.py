@@ -168,6 +168,8 @@ def quoted():
     _, sweep = threshold_counts(health.y_true, health.scores)
     assert (sweep.fp + sweep.fn).min() >= usual.fn
     low, ten = tried[0], Counts(1, 2, 1, 6)
+    second = Counts(1, 0, 1, 8)
+    assert np.isclose(np.corrcoef(health.y_true, health.scores >= 0.01)[0, 1], low.mcc)
     start, no_tn = Counts(40, 10, 10, 40), Counts(40, 10, 10, 0)
     return [
         f"{usual.accuracy:.1%} accurate",
@@ -176,8 +178,11 @@ def quoted():
         f"The model scores {low.balanced_accuracy:.2f}",
         f"6/8 is {ten.balanced_accuracy:.3f}",
         f"0.08 / 0.38 = {ten.kappa:.2f}",
-        f"× 7) = {ten.mcc:.2f}",
-        f"about {60_000**4 / 1e18:.0f} × 10¹⁸",
+        f"Its accuracy is {second.accuracy}",
+        f"Higher, at {(second.accuracy - second.kappa) / (1 - second.kappa):.2f}",
+        f"Its kappa is {second.kappa:.3f}",
+        f"3 × 7 × 2 × 8 = {3 * 7 * 2 * 8}",
+        f"4 / √336 = {ten.mcc:.2f}",
         f"precision is only {low.precision:.2f}. It hardly minds the {low.fp:,} false alarms",
         f"where MCC is {tried[2].mcc:.2f}",
         f"stays at {no_tn.f1:.2f}, while MCC falls from {start.mcc:.2f} to −{-no_tn.mcc:.2f}",

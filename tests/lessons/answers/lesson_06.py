@@ -181,6 +181,7 @@ def quoted():
     lazy = _f1s(jobs.y_true, ["VF"] * len(jobs.y_true))
     rival = 2 / (1 / c.precision.mean() + 1 / c.recall.mean())
     before, after = (AveragingExplorer(recalls=(0.95, 0.6, r)).averages for r in (0.2, 1))
+    assert c.recall.argmin() == 2 and np.argmin(lazy) == 0
     assert (c.fp[2], c.fn[2]) == (58, 333)
     return [
         *_photos(),

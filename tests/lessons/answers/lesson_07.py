@@ -214,9 +214,13 @@ def quoted():
         spam.y_true, spam.scores, spam_cuts[strict] + np.array([-0.05, 0.05])
     )[1]
     assert nearby.cost(10, 1).max() < 1.1 * mail.cost(10, 1).min()
+    meet = np.abs(sweep.fp - sweep.fn).argmin()
+    assert np.ptp(cancer.scores[cancer.y_true == 1]) > 0.8
     six_cuts, six = threshold_counts([0, 1, 0, 1, 0, 1], [0.2, 0.4, 0.6, 0.7, 0.8, 0.9])
     return [
         f"misses {half.fn} of {half.tp + half.fn} cancers",
+        f"misses {half.fn} cancers and raises {half.fp} false alarms",
+        f"Below, at about {cuts[meet]:.2f}",
         f"scores of {sum(half)} real tumours",
         f"{sweep.f1[best]:.2f} near a threshold of {cuts[best]:.2f}, against {half.f1:.3f} at 0.5",
         f"about {cuts[enough]:.2f}, with {sweep.fp[enough]} false alarms",
@@ -224,7 +228,7 @@ def quoted():
         f"the cost is {half.cost(1, 5):.0f}. At {cuts[cheap]} it is {sweep.cost(1, 5)[cheap]:.0f}",
         f"fall from {half.fn} to {sweep.fn[cheap]}",
         f"rise from {half.fp} to {sweep.fp[cheap]}",
-        f"scores {len(spam.y_true):,} real emails",
+        f"scores {len(spam.y_true):,} emails",
         f"about {spam_cuts[strict]:.3f}, where {1 - mail.recall[strict]:.0%} of the spam",
         f"the cheapest is about {spam_cuts[mail.cost(1, 1).argmin()]:.2f}",
         *(

@@ -223,11 +223,12 @@ def quoted():
     return [
         f"catches {low.recall:.0%} of spam, and the other only {high.recall:.0%}",
         f"{len(spam.y_true):,} emails, of which {spam.y_true.sum():,} are spam",
-        f"{low.false_positive_rate:.0%} of real email, against {high.false_positive_rate:.0%}",
+        f"{low.false_positive_rate:.0%} of wanted email, against {high.false_positive_rate:.0%}",
         f"a TPR of {walk.recall[walk.fp == 0].max()} before",
         f"costs {walk.fp[walk.fn == 0].min()} false alarms",
         f"shows {100 * builder.area:.0f} of the 100",
         f"The total is {9 * six:g}/9, or {six:.2f}",
+        f"it has {9 * six:g} points out of 9",
         f"A few emails score exactly {spam.scores.max():g}",
         f"rated {len(ratings)} scans",
         f"The AUC is {roc_auc_score(abnormal, ratings):.3f}",
