@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
+from sklearn import calibration, metrics
 from threadpoolctl import threadpool_limits
 
 import reference_impl
@@ -40,6 +40,7 @@ class Row:
     container: str
     ours: float
     sklearn: float
+    weighted: bool = False
 
     @property
     def ratio(self) -> float:
@@ -55,11 +56,9 @@ def measure() -> list[Row]:
             for labels, classes in CLASSES.items():
                 for container, convert in CONTAINERS.items():
                     for name, args, options in _calls(samples, classes, convert):
-                        ours, theirs = (
-                            _seconds(partial(getattr(library, name), *args, **options))
-                            for library in (reference_impl, metrics)
-                        )
-                        rows.append(Row(name, samples, labels, container, ours, theirs))
+                        ours, theirs = _time_both(name, args, options)
+                        weighted = "sample_weight" in options
+                        rows.append(Row(name, samples, labels, container, ours, theirs, weighted))
     return rows
 
 
@@ -68,8 +67,9 @@ def as_markdown(rows: Sequence[Row]) -> str:
     columns = list(dict.fromkeys(f"{row.labels} {row.container}" for row in rows))
     ratios: dict[tuple[str, int], list[str]] = {}
     for row in rows:
-        ratios.setdefault((row.function, row.samples), []).append(f"{row.ratio:.1f}x")
-    lines = [[f"`{name}`", f"{samples:,}", *cells] for (name, samples), cells in ratios.items()]
+        name = f"`{row.function}`, weighted" if row.weighted else f"`{row.function}`"
+        ratios.setdefault((name, row.samples), []).append(f"{row.ratio:.1f}x")
+    lines = [[name, f"{samples:,}", *cells] for (name, samples), cells in ratios.items()]
     return table(["Function", "Samples", *columns], lines)
 
 
@@ -82,23 +82,39 @@ def _calls(
     y_true, y_pred = (convert(np.take(classes, mask)) for mask in (positive, scores >= 0.75))
     labelled, scored = (y_true, y_pred), (y_true, convert(scores))
     pos_label = {"pos_label": classes[1]}
+    forecast = (y_true, convert(1 / (1 + np.exp(2 - 1.5 * scores))))
+    weights = {"sample_weight": convert(rng.uniform(0.1, 3, samples))}
 
-    yield "confusion_matrix", labelled, {}
-    yield "accuracy_score", labelled, {}
-    yield "precision_score", labelled, pos_label
-    yield "recall_score", labelled, pos_label
-    yield "f1_score", labelled, pos_label
-    yield "fbeta_score", labelled, {"beta": 2, **pos_label}
-    yield "precision_recall_fscore_support", labelled, {}
-    yield "balanced_accuracy_score", labelled, {}
-    yield "matthews_corrcoef", labelled, {}
-    yield "cohen_kappa_score", labelled, {}
-    yield "classification_report", labelled, {}
-    yield "roc_auc_score", scored, {}
-    yield "roc_curve", scored, pos_label
-    yield "precision_recall_curve", scored, pos_label
-    yield "average_precision_score", scored, pos_label
+    calls: list[Call] = [
+        ("confusion_matrix", labelled, {}),
+        ("accuracy_score", labelled, {}),
+        ("precision_score", labelled, pos_label),
+        ("recall_score", labelled, pos_label),
+        ("f1_score", labelled, pos_label),
+        ("fbeta_score", labelled, {"beta": 2, **pos_label}),
+        ("precision_recall_fscore_support", labelled, {}),
+        ("balanced_accuracy_score", labelled, {}),
+        ("matthews_corrcoef", labelled, {}),
+        ("cohen_kappa_score", labelled, {}),
+        ("classification_report", labelled, {}),
+        ("roc_auc_score", scored, {}),
+        ("roc_curve", scored, pos_label),
+        ("precision_recall_curve", scored, pos_label),
+        ("average_precision_score", scored, pos_label),
+        ("log_loss", forecast, {}),
+        ("brier_score_loss", forecast, pos_label),
+    ]
+    yield from calls
+    yield "calibration_curve", forecast, {"n_bins": 10, **pos_label}
     yield "auc", (convert(np.sort(scores)), convert(rng.random(samples))), {}
+    for name, args, options in calls:
+        yield name, args, options | weights
+
+
+def _time_both(name: str, args: tuple[Any, ...], options: dict[str, Any]) -> tuple[float, float]:
+    theirs = getattr(metrics, name, None) or getattr(calibration, name)
+    ours = getattr(reference_impl, name)
+    return _seconds(partial(ours, *args, **options)), _seconds(partial(theirs, *args, **options))
 
 
 def _seconds(call: Callable[[], Any]) -> float:

@@ -6,24 +6,46 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reference_impl.checks import check_choice
-from reference_impl.confusion import count_pairs, count_per_class
+from reference_impl.confusion import count_pairs, count_per_class, misses_and_hits
 from reference_impl.labels import matches, read_pair
 from reference_impl.undefined import divide, warn_undefined
+from reference_impl.weights import read_weights
 
 
-def accuracy_score(y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True) -> float:
+def accuracy_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    normalize: bool = True,
+    sample_weight: ArrayLike | None = None,
+) -> float:
     """The share of predictions that are right, or their number if `normalize` is False."""
     is_correct = matches(y_true, y_pred)
-    correct = float(np.count_nonzero(is_correct))
-    return correct / len(is_correct) if normalize else correct
+    weights = read_weights(sample_weight, is_correct)
+    if weights is None:
+        correct, total = float(np.count_nonzero(is_correct)), float(len(is_correct))
+    else:
+        correct, total = float((weights * is_correct).sum()), float(weights.sum())
+    return correct / total if normalize else correct
 
 
 def balanced_accuracy_score(
-    y_true: ArrayLike, y_pred: ArrayLike, *, adjusted: bool = False
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    adjusted: bool = False,
 ) -> float:
     """The mean recall of the classes in `y_true`. `adjusted` rescales it so that chance is 0."""
-    _, counts = count_per_class(*read_pair(y_true, y_pred))
-    recalls = counts.recall[counts.tp + counts.fn > 0]
+    truth, prediction = read_pair(y_true, y_pred)
+    weights = read_weights(sample_weight, truth.codes)
+    if weights is None:
+        tp, _, fn, _ = count_per_class(truth, prediction)[1]
+    else:
+        is_hit = truth.codes == prediction.positions_in(truth.classes)
+        fn, tp = misses_and_hits(truth.codes, is_hit, len(truth.classes), weights)
+    actual = tp + fn
+    recalls = tp[actual > 0] / actual[actual > 0]
     score = float(recalls.sum()) / len(recalls)
     if not adjusted:
         return score
@@ -34,13 +56,18 @@ def balanced_accuracy_score(
     return (score - chance) / (1 - chance)
 
 
-def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+def matthews_corrcoef(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> float:
     """The correlation between truth and prediction, or 0 if either is constant.
 
     This is `Counts.mcc` with each of its three parts summed over the classes.
     """
-    _, counts = count_per_class(*read_pair(y_true, y_pred))
+    truth, prediction = read_pair(y_true, y_pred)
+    _, counts = count_per_class(truth, prediction, weights=read_weights(sample_weight, truth.codes))
     tp, fp, fn, tn = counts.as_floats()
+    if np.count_nonzero(tp + fn) == 1 or np.count_nonzero(tp + fp) == 1:
+        return 0.0
     covariance = float(tp @ tn - fp @ fn)
     spread_of_truth = (tp + fn) @ (tn + fp)
     spread_of_prediction = (tp + fp) @ (tn + fn)
@@ -53,6 +80,7 @@ def cohen_kappa_score(
     *,
     labels: ArrayLike | None = None,
     weights: str | None = None,
+    sample_weight: ArrayLike | None = None,
     replace_undefined_by: float = math.nan,
 ) -> float:
     """Agreement beyond chance: 1 - observed disagreement / disagreement expected by chance.
@@ -60,7 +88,9 @@ def cohen_kappa_score(
     For ordered classes, `weights="linear"` or `"quadratic"` charges more for a distant miss.
     """
     check_choice("weights", weights, (None, "linear", "quadratic"))
-    observed = count_pairs(*read_pair(y1, y2, ("y1", "y2")), labels).astype(float)
+    first, second = read_pair(y1, y2, ("y1", "y2"))
+    per_sample = read_weights(sample_weight, first.codes, "y1")
+    observed = count_pairs(first, second, labels, per_sample).astype(float)
     rows, columns = observed.sum(axis=1, keepdims=True), observed.sum(axis=0)
     expected = divide(rows * columns, observed.sum())
 

@@ -13,6 +13,7 @@ from reference_impl.curves import read_binary, roc_curve, sweep
 from reference_impl.encoding import Label, Labels
 from reference_impl.labels import read_label_list, read_labels
 from reference_impl.undefined import warn_undefined
+from reference_impl.weights import Weights, read_weights
 
 _AVERAGES = ("macro", "weighted", "micro", None)
 
@@ -37,6 +38,7 @@ def roc_auc_score(
     y_score: ArrayLike,
     *,
     average: str | None = "macro",
+    sample_weight: ArrayLike | None = None,
     max_fpr: float | None = None,
     multi_class: str = "raise",
     labels: ArrayLike | None = None,
@@ -52,12 +54,13 @@ def roc_auc_score(
     if max_fpr is not None and not 0 < max_fpr <= 1:
         raise ValueError(f"max_fpr must be above 0 and at most 1, not {max_fpr}.")
     truth, scores = read_labels(y_true, "y_true"), as_numbers(y_score, "y_score")
+    weights = read_weights(sample_weight, truth.codes)
 
     if len(truth.classes) <= 2 and not (scores.ndim == 2 and scores.shape[1] > 2):
         positive, scores = read_binary(truth, scores, pos_label=truth.classes[-1])
-        if max_fpr is None or max_fpr == 1 or len(truth.classes) == 1:
-            return _roc_auc(positive, scores)
-        return _partial_roc_auc(positive, scores, max_fpr)
+        if max_fpr is None or max_fpr == 1 or not _has_both(positive, weights):
+            return _roc_auc(positive, scores, weights)
+        return _partial_roc_auc(positive, scores, weights, max_fpr)
 
     classes = truth.classes if labels is None else read_label_list(labels, truth)
     _check_score_table(truth, scores, classes)
@@ -68,12 +71,19 @@ def roc_auc_score(
     if not np.allclose(1, scores.sum(axis=1)):
         raise ValueError("Each row of y_score must sum to 1. Pass class probabilities.")
     if multi_class == "ovr":
-        return _one_vs_rest(_roc_auc, truth, scores, classes, average)
+        return _one_vs_rest(_roc_auc, truth, scores, weights, classes, average)
+    if weights is not None:
+        raise ValueError('sample_weight cannot be used with "ovo". Pass multi_class="ovr".')
     return _one_vs_one(truth, scores, classes, average)
 
 
 def average_precision_score(
-    y_true: ArrayLike, y_score: ArrayLike, *, average: str | None = "macro", pos_label: Label = 1
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: str | None = "macro",
+    pos_label: Label = 1,
+    sample_weight: ArrayLike | None = None,
 ) -> Value:
     """The precision at each threshold, weighted by the recall that the threshold adds.
 
@@ -81,38 +91,57 @@ def average_precision_score(
     """
     check_choice("average", average, _AVERAGES)
     truth = read_labels(y_true, "y_true")
+    weights = read_weights(sample_weight, truth.codes)
     if len(truth.classes) <= 2:
-        return _average_precision(*read_binary(truth, y_score, pos_label))
+        return _average_precision(*read_binary(truth, y_score, pos_label), weights)
     if pos_label != 1:
         raise ValueError("pos_label works with two classes only. Leave it out.")
     scores = as_numbers(y_score, "y_score")
     _check_score_table(truth, scores, truth.classes)
-    return _one_vs_rest(_average_precision, truth, scores, truth.classes, average)
+    return _one_vs_rest(_average_precision, truth, scores, weights, truth.classes, average)
 
 
-def _roc_auc(positive: np.ndarray, scores: np.ndarray) -> float:
+def _has_both(positive: np.ndarray, weights: Weights) -> bool:
+    """Whether there are positives and negatives among the samples that count."""
+    counted = positive if weights is None else positive[weights > 0]
+    return bool(counted.any() and not counted.all())
+
+
+def _roc_auc(positive: np.ndarray, scores: np.ndarray, weights: Weights = None) -> float:
     """The share of (positive, negative) pairs in the right order. A tie counts as half."""
-    positives, negatives = np.sort(scores.compress(positive)), np.sort(scores.compress(~positive))
-    pairs = len(positives) * len(negatives)
-    if pairs == 0:
+    if not _has_both(positive, weights):
         warn_undefined("ROC AUC is nan: y_true needs both positives and negatives.", depth=2)
         return math.nan
+    if weights is not None:
+        _, counts = sweep(positive, scores, weights)
+        return _area_under_roc(counts.fp, counts.tp)
+    positives, negatives = np.sort(scores.compress(positive)), np.sort(scores.compress(~positive))
+    pairs = len(positives) * len(negatives)
     wins = int(negatives.searchsorted(positives, side="left").sum(dtype=np.int64))
     ties = int(negatives.searchsorted(positives, side="right").sum(dtype=np.int64)) - wins
     return (wins + ties / 2) / pairs
 
 
-def _partial_roc_auc(positive: np.ndarray, scores: np.ndarray, max_fpr: float) -> float:
+def _area_under_roc(fp: np.ndarray, tp: np.ndarray) -> float:
+    """Trapezoids again, starting with the triangle from (0, 0) to the first point."""
+    widths = fp[1:] - fp[:-1]
+    area = (fp[0] * tp[0] + widths @ tp[:-1] + widths @ tp[1:]) / 2
+    return min(1.0, float(area / (fp[-1] * tp[-1])))
+
+
+def _partial_roc_auc(
+    positive: np.ndarray, scores: np.ndarray, weights: Weights, max_fpr: float
+) -> float:
     """The area up to `max_fpr`, rescaled so that chance is 0.5 and perfection is 1."""
-    fpr, tpr, _ = roc_curve(positive, scores)
+    fpr, tpr, _ = roc_curve(positive, scores, sample_weight=weights)
     left = fpr <= max_fpr
     area = auc(np.append(fpr[left], max_fpr), np.append(tpr[left], np.interp(max_fpr, fpr, tpr)))
     chance, perfect = max_fpr**2 / 2, max_fpr
     return float(0.5 + 0.5 * (area - chance) / (perfect - chance))
 
 
-def _average_precision(positive: np.ndarray, scores: np.ndarray) -> float:
-    _, counts = sweep(positive, scores)
+def _average_precision(positive: np.ndarray, scores: np.ndarray, weights: Weights) -> float:
+    _, counts = sweep(positive, scores, weights)
     if counts.tp[-1] == 0:
         warn_undefined("y_true has no positives, so average precision is set to 0.", depth=2)
     recall_added = np.diff(np.concatenate(([0.0], counts.recall)))
@@ -120,21 +149,23 @@ def _average_precision(positive: np.ndarray, scores: np.ndarray) -> float:
 
 
 def _one_vs_rest(
-    metric: Callable[[np.ndarray, np.ndarray], float],
+    metric: Callable[[np.ndarray, np.ndarray, Weights], float],
     truth: Labels,
     scores: np.ndarray,
+    weights: Weights,
     classes: list[Label],
     average: str | None,
 ) -> Value:
     positive = np.array([truth.equals(label) for label in classes])  # a row for each class
     if average == "micro":
-        return metric(positive.ravel(), scores.T.ravel())
-    values = np.array([metric(*pair) for pair in zip(positive, scores.T, strict=True)])
+        repeated = None if weights is None else np.tile(weights, len(classes))
+        return metric(positive.ravel(), scores.T.ravel(), repeated)
+    values = np.array([metric(row, scores[:, i], weights) for i, row in enumerate(positive)])
     if average is None:
         return values
     if average == "macro":
         return float(values.mean())
-    support = np.count_nonzero(positive, axis=1)
+    support = np.count_nonzero(positive, axis=1) if weights is None else positive @ weights
     return float(np.average(values[support > 0], weights=support[support > 0]))
 
 

@@ -13,6 +13,7 @@ from reference_impl.counts import Counts, Value
 from reference_impl.encoding import Label
 from reference_impl.labels import read_pair
 from reference_impl.undefined import warn_undefined
+from reference_impl.weights import read_weights
 
 ZeroDivision: TypeAlias = str | float  # "warn", 0, 1 or nan
 
@@ -26,27 +27,29 @@ def counts_to_average(
     labels: ArrayLike | None,
     pos_label: Label,
     average: str | None,
+    sample_weight: ArrayLike | None,
 ) -> Counts:
     """The counts of the positive class for "binary", and otherwise of every class."""
     check_choice("average", average, ("binary", "micro", "macro", "weighted", None))
     truth, prediction = read_pair(y_true, y_pred)
+    weights = read_weights(sample_weight, truth.codes)
     if average == "binary":
         advice = 'Pass average="macro", "weighted" or "micro", or average=None for each class.'
-        return count_outcomes(truth, prediction, pos_label, advice)
+        return count_outcomes(truth, prediction, pos_label, advice, weights)
     if pos_label not in (None, 1):
         warnings.warn(
             f"pos_label is ignored with average={average!r}. "
             f"To score that class alone, pass labels=[{pos_label!r}].",
             stacklevel=3,
         )
-    return count_per_class(truth, prediction, labels)[1]
+    return count_per_class(truth, prediction, labels, weights)[1]
 
 
 def score(counts: Counts, beta: float, average: str | None, zero_division: ZeroDivision) -> Value:
     """Apply the formula, put `zero_division` wherever it came to 0/0, and average."""
     stand_in = _stand_in(zero_division)
     if average == "micro":  # pool the counts, then apply the formula once
-        counts = Counts(*(int(count.sum()) for count in counts))
+        counts = Counts(*(count.sum().item() for count in counts))
 
     tp, fp, fn, _ = counts
     if beta == PRECISION:

@@ -65,12 +65,13 @@ def encode(column: np.ndarray | list[Any], name: str) -> Labels:
     return _encode_by_search(column)
 
 
-def tally(codes: np.ndarray, size: int) -> np.ndarray:
-    """How often each of the numbers 0 to `size - 1` occurs."""
-    if size <= 32 and len(codes) > 10_000:  # a few passes over bytes beat one bincount
+def tally(codes: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:
+    """How often each of the numbers 0 to `size - 1` occurs, or the total weight of each."""
+    if weights is None and size <= 32 and len(codes) > 10_000:  # passes over bytes beat bincount
         small = codes.astype(np.uint8, copy=False)
         return np.array([np.count_nonzero(small == code) for code in range(size)])
-    return np.bincount(codes, minlength=size)
+    # bincount refuses integers that may not fit an index, which has 32 bits in a browser.
+    return np.bincount(codes.astype(np.intp, copy=False), weights, minlength=size)
 
 
 def _pack(values: Any) -> Any:

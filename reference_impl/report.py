@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from reference_impl.averaging import PRECISION, RECALL, ZeroDivision, score
 from reference_impl.checks import preview
 from reference_impl.confusion import all_classes, count_per_class
-from reference_impl.encoding import Label
+from reference_impl.encoding import Label, tally
 from reference_impl.labels import matches, read_pair
+from reference_impl.weights import read_weights
 
 _COLUMNS = ("precision", "recall", "f1-score", "support")
 _Row = tuple[str, float, float, float, float]
@@ -22,6 +23,7 @@ def classification_report(
     *,
     labels: ArrayLike | None = None,
     target_names: Sequence[str] | None = None,
+    sample_weight: ArrayLike | None = None,
     digits: int = 2,
     output_dict: bool = False,
     zero_division: ZeroDivision = "warn",
@@ -30,16 +32,19 @@ def classification_report(
     if not isinstance(digits, int | np.integer) or digits < 0:
         raise ValueError(f"digits must be a whole number, 0 or more, not {digits!r}.")
     truth, prediction = read_pair(y_true, y_pred)
-    classes, counts = count_per_class(truth, prediction, labels)
+    weights = read_weights(sample_weight, truth.codes)
+    classes, counts = count_per_class(truth, prediction, labels, weights)
     names = _class_names(classes, target_names)
-    support = (counts.tp + counts.fn).tolist()
-    if not counts.tp.any() and not matches(y_true, y_pred).any():
-        support = list(map(float, support))  # scikit-learn prints "3.0" when nothing is right
+    support = counts.tp + counts.fn
+    if weights is not None:  # every digit is printed, so add in the order that scikit-learn does
+        support = tally(truth.positions_in(classes), len(classes) + 1, weights)[:-1]
+    elif not counts.tp.any() and not matches(y_true, y_pred).any():
+        support = support.astype(float)  # scikit-learn prints "3.0" when nothing is right
 
     precision = score(counts, PRECISION, None, zero_division)
     recall = score(counts, RECALL, None, zero_division)
     f1 = score(counts, 1, None, zero_division)
-    class_rows = list(zip(names, precision, recall, f1, support, strict=True))
+    class_rows = list(zip(names, precision, recall, f1, support.tolist(), strict=True))
 
     # Over all the classes, micro precision, recall and F1 each equal accuracy.
     has_all_classes = set(classes).issuperset(all_classes(truth, prediction))
@@ -48,7 +53,7 @@ def classification_report(
     for average in ("micro", "macro", "weighted"):
         name = "accuracy" if average == "micro" and has_all_classes else f"{average} avg"
         p, r, f = (score(counts, beta, average, already_warned) for beta in (PRECISION, RECALL, 1))
-        average_rows.append((name, p, r, f, sum(support)))
+        average_rows.append((name, p, r, f, support.sum().item()))
 
     if output_dict:
         return _as_dict(class_rows, average_rows)

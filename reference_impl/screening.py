@@ -9,19 +9,40 @@ from reference_impl.counts import Counts, Value
 from reference_impl.encoding import Label
 
 
-def specificity_score(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Label = 1) -> float:
+def specificity_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    pos_label: Label = 1,
+    sample_weight: ArrayLike | None = None,
+) -> float:
     """TN / (TN + FP): the share of real negatives that are cleared."""
-    return binary_counts(y_true, y_pred, pos_label=pos_label).specificity
+    counts = binary_counts(y_true, y_pred, pos_label=pos_label, sample_weight=sample_weight)
+    return counts.specificity
 
 
-def npv_score(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Label = 1) -> float:
+def npv_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    pos_label: Label = 1,
+    sample_weight: ArrayLike | None = None,
+) -> float:
     """TN / (TN + FN): the share of predicted negatives that really are negative."""
-    return binary_counts(y_true, y_pred, pos_label=pos_label).npv
+    counts = binary_counts(y_true, y_pred, pos_label=pos_label, sample_weight=sample_weight)
+    return counts.npv
 
 
-def false_positive_rate(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Label = 1) -> float:
+def false_positive_rate(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    pos_label: Label = 1,
+    sample_weight: ArrayLike | None = None,
+) -> float:
     """FP / (FP + TN): the share of real negatives that raise a false alarm."""
-    return binary_counts(y_true, y_pred, pos_label=pos_label).false_positive_rate
+    counts = binary_counts(y_true, y_pred, pos_label=pos_label, sample_weight=sample_weight)
+    return counts.false_positive_rate
 
 
 def precision_at_prevalence(

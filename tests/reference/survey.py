@@ -155,6 +155,13 @@ def large_inputs():
         found |= {f"{f.__name__} {dtype}": f(truth, scores) for f in on_scores}
         sweep = ref.threshold_counts(truth, scores)[1]
         found[f"sweep {dtype}"] = sweep.mcc, sweep.kappa
+        weighted = {"sample_weight": (10**9 + labels * 10**8).astype(dtype)}
+        on_scores += [ref.best_f1_threshold]
+        found |= {f"weighted {f.__name__} {dtype}": f(truth, guess, **weighted) for f in on_labels}
+        found |= {f"weighted {f.__name__} {dtype}": f(truth, scores, **weighted) for f in on_scores}
+    found["bootstrap"] = ref.bootstrap_interval(labels, guess, ref.f1_score, 20)
+    found["paired"] = ref.paired_bootstrap(labels, scores, guess, ref.roc_auc_score, 3)
+    found["many classes"] = ref.cohen_kappa_score(np.arange(900) % 300, np.arange(900) // 3)
     found["wide labels"] = ref.confusion_matrix(np.int64([2**40, 2**40 + 1]), [2**40, 2**40])
     found["explorer"] = _shown(ThresholdExplorer(labels, scores, cost_fp=50_000, cost_fn=900_000))
     return _rounded(found)
@@ -170,15 +177,8 @@ def lessons():
             if cell.is_code and not cell.is_test:
                 with redirect_stdout(io.StringIO()) as printed:
                     value = _run_cell(cell.source, namespace)
-                if not _varies_with_numpy(cell.source, namespace):
-                    found[f"{lesson} {index}"] = printed.getvalue(), _shown(value)
+                found[f"{lesson} {index}"] = printed.getvalue(), _shown(value)
     return found
-
-
-def _varies_with_numpy(source, namespace):
-    """From one seed, `multinomial` draws other numbers in NumPy 2.6 than in 2.4."""
-    called = [namespace.get(name) for name in re.findall(r"(\w+)\(", source)]
-    return any("multinomial" in f.__code__.co_names for f in called if hasattr(f, "__code__"))
 
 
 def _run_cell(source, namespace):

@@ -33,8 +33,10 @@ def test_signature(name):
         found = inspect.signature(getattr(library, name)).parameters.values()
         return [(p.name, p.kind, repr(p.default)) for p in found]
 
-    left_out = ("sample_weight", "warn_for")
-    theirs = [p for p in parameters(metrics) if p[0] not in left_out]
+    theirs = [p for p in parameters(metrics) if p[0] != "warn_for"]
+    if name == "log_loss":  # y_proba is optional there only while its old name, y_pred, still works
+        theirs = [p for p in theirs if p[0] != "y_pred"]
+        theirs[1] = (*theirs[1][:2], repr(inspect.Parameter.empty))
     # From 1.10, "warn" stands for a default of None that scikit-learn plans to change.
     theirs = [(*p[:2], "None") if (p[0], p[2]) == ("average", "'warn'") else p for p in theirs]
     assert parameters(reference_impl) == theirs
