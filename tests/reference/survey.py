@@ -159,7 +159,8 @@ def large_inputs():
         on_scores += [ref.best_f1_threshold]
         found |= {f"weighted {f.__name__} {dtype}": f(truth, guess, **weighted) for f in on_labels}
         found |= {f"weighted {f.__name__} {dtype}": f(truth, scores, **weighted) for f in on_scores}
-    found["bootstrap"] = ref.bootstrap_interval(labels, guess, ref.f1_score, 20)
+    # Rounded, since one seed gives other multinomial draws in another version of NumPy.
+    found["bootstrap"] = np.round(ref.bootstrap_interval(labels, guess, ref.f1_score, 200), 2)
     found["paired"] = ref.paired_bootstrap(labels, scores, guess, ref.roc_auc_score, 3)
     found["many classes"] = ref.cohen_kappa_score(np.arange(900) % 300, np.arange(900) // 3)
     found["wide labels"] = ref.confusion_matrix(np.int64([2**40, 2**40 + 1]), [2**40, 2**40])

@@ -131,7 +131,8 @@ def _judge(value: Any, case: Case) -> Finding | None:
         return None
     says = (
         f"On new cases, `{name}` at {threshold:.4g} costs {paid[0] / len(new.y_true):.3g} a case. "
-        f"The limit is {new.limit / len(new.y_true):.3g}"
+        f"The limit, {ALLOWANCE - 1:.0%} above the plain method's cost, "
+        f"is {new.limit / len(new.y_true):.3g}"
     )
     if paid.min() > new.limit:
         return Finding(

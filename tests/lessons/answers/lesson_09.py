@@ -138,6 +138,7 @@ def quoted():
     top = y[s >= np.sort(s)[-50]]
     common, rare = (precision_at_prevalence(0.9, 0.95, share) for share in (0.5, 0.001))
     assert not y[s.argmax()]
+    assert np.sort(s)[-50] > np.sort(s)[-51]
     assert round(10 * (1 - c.precision)) == 9
     return [
         f"ROC AUC of {roc_auc_score(y, s):.2f}",
@@ -154,6 +155,7 @@ def quoted():
         f"The total is {six:.2f}",
         f"poor health {copies.max()} times",
         f"leaps from {real:.2f} to {copied:.2f}",
+        f"model's {real:.2f} is far from perfect",
         f"more than {int(real / y.mean())} times",
         f"Of the {len(top)} highest scores, {top.sum()} are positives",
         f"precision at 50 is {top.mean():.2f}",

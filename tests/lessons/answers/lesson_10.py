@@ -124,6 +124,10 @@ def quoted():
     )
     of_scores, of_decisions = (metrics.roc_auc_score(truth, s) for s in (cancer.scores, diagnosis))
     assert np.isclose(of_decisions, metrics.balanced_accuracy_score(truth, diagnosis))
+    words = np.where(truth == 1, "cancer", "healthy")
+    of_words = metrics.roc_auc_score(words, cancer.scores)
+    assert np.isclose(of_words, 1 - of_scores)
+    assert metrics.roc_auc_score(words == "cancer", 100 * cancer.scores - 50) == of_scores
     three = ["F", "F", "VF"], ["F", "L", "VF"]
     return [
         f"the {len(truth)} breast tumours",
@@ -136,5 +140,7 @@ def quoted():
         ),
         f"{len(jobs.y_true):,} jobs, {support[0]:,} are very fast and {support[1]} are long",
         f"finds {recall[0]:.0%} of them. It really finds {recall[1]:.0%}",
+        f"has an AUC of {of_scores:.2f}",
+        f"We get {of_words:.2f}, with no warning",
         f"falls from {of_scores:.2f} to {of_decisions:.2f}",
     ]

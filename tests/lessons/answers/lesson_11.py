@@ -132,6 +132,12 @@ def _interval(amounts):
     return f"£{low:.2f} to £{high:.2f}".replace("£-", "−£")
 
 
+def _cheapest_of_five(scores):
+    cuts, sweep = threshold_counts([0, 1, 0, 0, 1], scores)
+    costs = sweep.cost(10, 200)
+    return f"£{costs.min():.0f}, at {cuts[costs.argmin()]}"
+
+
 def quoted():
     capstone = load_capstone()
     validation, test = capstone.validation, capstone.test
@@ -157,6 +163,10 @@ def quoted():
         f"Only {validation.y_true.mean():.1%} of people",
         f"`{best_by(roc_auc_score)}` has the best AUC",
         f"`{best_by(average_precision_score)}` the best average precision",
+        f"about {validation.scores[choice].mean() / validation.y_true.mean():.0f} times the real",
+        f"can do is {_cheapest_of_five([0.1, 0.3, 0.6, 0.6, 0.9])}",
+        f"costs {_cheapest_of_five([0.01, 0.08, 0.02, 0.05, 0.04])}",
+        f"It costs £{ours.mean():.2f}, and",
         f"plain method picks `{choice}`",
         f"costs £{lowest[choice] / len(validation.y_true):.2f} a person",
         f"£{ours.mean():.2f} a person, against £{nobody.mean():.2f} for phoning nobody",
@@ -165,7 +175,7 @@ def quoted():
         f"about {1000 * (c.tp + c.fp) / sum(c):.0f} members in every 1,000",
         f"just {c.fn} misses",
         f"`logistic` costs £{paid['logistic'].mean():.2f}",
-        f"remains, about {_interval(ours)}",
+        f"shading runs from about {_interval(ours)}",
         f"saves £{(nobody - ours).mean():.2f} a person",
         f"with an interval of about {_interval(nobody - ours)}",
         f"runs from about {_interval(ours - paid['logistic'])}",
