@@ -104,7 +104,7 @@ def average_precision_score(
 def _has_both(positive: np.ndarray, weights: Weights) -> bool:
     """Whether there are positives and negatives among the samples that count."""
     counted = positive if weights is None else positive[weights > 0]
-    return bool(counted.any() and not counted.all())
+    return 0 < int(np.count_nonzero(counted)) < len(counted)
 
 
 def _roc_auc(positive: np.ndarray, scores: np.ndarray, weights: Weights = None) -> float:
