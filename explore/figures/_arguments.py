@@ -29,6 +29,9 @@ def _by_value(value: Any) -> Any:
     if not isinstance(value, int | float | list | tuple | range | np.ndarray | np.generic):
         raise TypeError(value)
     if (numbers := _as_numbers(value)) is not None:
+        if numbers.dtype.kind == "f" and np.asarray(value).itemsize < 8:
+            # A threshold is rounded to the type of the scores, so float32 can draw differently.
+            return np.asarray(value).dtype.name, numbers.shape, _digest(numbers.tobytes())
         return numbers.dtype.kind, numbers.shape, _digest(numbers.tobytes())
     return [_by_value(item) for item in value]  # type: ignore[union-attr]
 

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from explore.palette import INK, OUTCOME_COLOURS, OUTCOME_LAYOUT
+from explore.reading import Truth
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-CLASS_NAMES = ("negative", "positive")
 
 METRIC_NAMES = {
     "accuracy": "Accuracy",
@@ -31,16 +28,23 @@ METRIC_NAMES = {
 
 def require_metrics(metrics: Collection[str], known: Iterable[str]) -> None:
     choices = list(known)
-    if not metrics or any(metric not in choices for metric in metrics):
+    if len(metrics) == 0 or any(metric not in choices for metric in metrics):
         raise ValueError(f"Name one or more metrics from {choices}. Got {metrics!r}.")
 
 
-def positives(labels: ArrayLike) -> np.ndarray:
-    """Return a mask of the labels that are 1."""
-    array = np.asarray(labels)
-    if array.ndim != 1 or not np.isin(array, (0, 1)).all():
-        raise ValueError("This figure needs a flat list of 0s and 1s, with 1 for positive.")
-    return array == 1
+def class_names(truth: Truth, names: Sequence[str] | None) -> Sequence[str]:
+    """The names given, or else the labels themselves. Negative first."""
+    if names is None:
+        return truth.names()
+    if isinstance(names, str) or len(names) != 2:
+        raise ValueError(f"names must be two names, the negative class first. Got {names!r}.")
+    return list(names)
+
+
+def checked_threshold(threshold: Any) -> float:
+    if not isinstance(threshold, Real) or threshold != threshold:
+        raise ValueError(f"A threshold must be a number, not {threshold!r}.")
+    return float(threshold)
 
 
 def outcome_boxes() -> Iterator[tuple[int, int, str]]:

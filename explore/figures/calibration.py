@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 from explore.figures._calls import lesson_figure
 from explore.figures._canvas import canvas, legend_width, series_colour, series_line, side_legend
 from explore.palette import INK, MUTED, OUTCOME_COLOURS
+from explore.reading import Named, read_models
 from reference_impl.calibration import as_probabilities, bin_numbers, calibration_curve
 from reference_impl.checks import check_choice
-from reference_impl.curves import read_binary
-from reference_impl.labels import read_labels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +32,7 @@ _DOT: dict[str, Any] = {"color": INK, "ms": 6, "zorder": 4, "clip_on": False}
 @lesson_figure
 def reliability_diagram(
     y_true: ArrayLike,
-    scores: ArrayLike | Mapping[str, ArrayLike],
+    scores: Named,
     *,
     n_bins: int = 5,
     strategy: str = "uniform",
@@ -131,16 +130,12 @@ def break_even(cost_fp: float, cost_fn: float, *, title: str = "Flag, or leave a
 
 
 def _read(
-    y_true: ArrayLike, scores: ArrayLike | Mapping[str, ArrayLike], pos_label: Any
+    y_true: ArrayLike, scores: Named, pos_label: Any
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """For each model, which cases are positive and their probabilities."""
-    named = scores if isinstance(scores, Mapping) else {"Model": scores}
-    if not named:
-        raise ValueError("Give scores for at least one model.")
-    truth = read_labels(y_true, "y_true")
     return {
-        name: read_binary(truth, as_probabilities(values, "scores"), pos_label, "scores")
-        for name, values in named.items()
+        name: (cases.positive, as_probabilities(cases.scores, "scores"))
+        for name, cases in read_models(y_true, scores, pos_label).items()
     }
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import ceil, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike
 from explore.figures._calls import lesson_figure
 from explore.figures._canvas import canvas, label_table, side_legend, text_width
 from explore.figures._vocabulary import (
-    CLASS_NAMES,
     case_marker,
     cell,
+    class_names,
     ink_on,
     outcome_boxes,
-    positives,
 )
 from explore.palette import FAINT, INK, OUTCOME_COLOURS, OUTCOME_LAYOUT, OUTCOME_NAMES
-from reference_impl import Counts, binary_counts, precision_at_prevalence, roc_auc_score
+from explore.reading import read_cases, read_column, read_decisions
+from reference_impl import Counts, precision_at_prevalence, roc_auc_score
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,11 +34,13 @@ def outcome_grid(
     y_true: ArrayLike,
     y_pred: ArrayLike,
     *,
-    names: Sequence[str] = CLASS_NAMES,
+    names: Sequence[str] | None = None,
+    pos_label: Any = 1,
     title: str = "Every case lands in one of four boxes",
 ) -> Figure:
     """Show each case as a mark in its box. `names` are the classes, negative first."""
-    counts = binary_counts(y_true, y_pred)._asdict()
+    decisions = read_decisions(y_true, y_pred, pos_label)
+    counts, names = decisions.counts._asdict(), class_names(decisions, names)
     box_width, box_height = 2.7, 1.65
     figure, (axes,) = canvas(
         title, 2 * box_width, 2 * box_height, left=text_width(names) + 0.6, top=0.5, bottom=0.15
@@ -69,24 +71,27 @@ def case_strip(
     y_pred: ArrayLike,
     *,
     scores: ArrayLike | None = None,
+    pos_label: Any = 1,
     title: str = "Truth against prediction, case by case",
 ) -> Figure:
     """Show up to 24 cases in columns: truth, score if given, prediction and outcome."""
-    total = sum(binary_counts(y_true, y_pred))
+    decisions = read_decisions(y_true, y_pred, pos_label)
+    total, names = len(decisions.positive), decisions.names("0", "1")
     if total > MAX_STRIP_CASES:
         raise ValueError(
             f"A strip holds up to {MAX_STRIP_CASES} cases, not {total:,}. "
             "Pass a slice, or use outcome_grid."
         )
-    truth, prediction = positives(y_true).astype(int), positives(y_pred).astype(int)
-    rows = {"Truth": [str(label) for label in truth]}
+    truth, prediction = decisions.positive.astype(int), decisions.flagged.astype(int)
+    rows = {"Truth": [names[label] for label in truth]}
     if scores is not None:
-        rows["Score"] = [f"{score:.2f}" for score in np.asarray(scores)]
+        rows["Score"] = [f"{score:.2f}" for score in read_column(scores, "scores")]
         if len(rows["Score"]) != total:
             raise ValueError(f"Give one score for each of the {total} cases.")
-    rows["Prediction"] = [str(label) for label in prediction]
+    rows["Prediction"] = [names[label] for label in prediction]
 
-    width, height = min(0.52 * total, 9.5), 0.44 * (len(rows) + 1)
+    width = max(min(0.52 * total, 9.5), (text_width(names) + 0.1) * total)
+    height = 0.44 * (len(rows) + 1)
     figure, (axes,) = canvas(title, width, height, left=1.0, top=0.25, bottom=0.15)
     label_table(axes, [*rows, "Outcome"], range(total))
     axes.tick_params(axis="x", labelsize=8)
@@ -141,11 +146,15 @@ def population(
 
 @lesson_figure
 def ranked_pairs(
-    y_true: ArrayLike, scores: ArrayLike, *, title: str = "Does the positive score higher?"
+    y_true: ArrayLike,
+    scores: ArrayLike,
+    *,
+    pos_label: Any = 1,
+    title: str = "Does the positive score higher?",
 ) -> Figure:
     """Show every positive against every negative. The shaded share of the grid is the AUC."""
-    area = roc_auc_score(y_true, scores)
-    is_positive, values = positives(y_true), np.asarray(scores, dtype=float)
+    cases = read_cases(y_true, scores, pos_label)
+    is_positive, values = cases.positive, cases.scores
     # In this order, the edge of the shaded region is the ROC curve.
     rows, columns = np.sort(values[is_positive]), np.sort(values[~is_positive])[::-1]
     if not all(1 <= len(side) <= MAX_RANKED_PER_CLASS for side in (rows, columns)):
@@ -153,6 +162,7 @@ def ranked_pairs(
             f"The grid needs 1 to {MAX_RANKED_PER_CLASS} cases of each class. "
             f"Got {len(rows):,} positive and {len(columns):,} negative."
         )
+    area = roc_auc_score(is_positive, values)
     width, height = 0.55 * max(len(columns), 3), 0.42 * max(len(rows), 4)
     figure, (axes,) = canvas(title, width, height, left=0.9, right=2.5, top=0.5, bottom=0.2)
     label_table(axes, [f"{x:.3g}" for x in rows], [f"{x:.3g}" for x in columns])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from explore.figures._canvas import (
     text_width,
 )
 from explore.palette import INK, MUTED
+from explore.reading import is_table
 from reference_impl import Counts
 
 if TYPE_CHECKING:
@@ -58,13 +59,11 @@ def _means(precision: np.ndarray, recall: float) -> dict[str, np.ndarray]:
 def compare_bars(
     results: Mapping[str, Mapping[str, float]], *, title: str = "The metrics side by side"
 ) -> Figure:
-    """Show `{group: {bar: value}}` as grouped bars, such as `{model: {metric: value}}`."""
-    names = list(next(iter(results.values()), ()))
-    if not names or any(set(group) != set(names) for group in results.values()):
-        raise ValueError(
-            "Give every group the same bars, such as {'A': {'F1': 0.8}, 'B': {'F1': 0.6}}."
-        )
-    values = np.array([[group[name] for name in names] for group in results.values()], dtype=float)
+    """Show `{group: {bar: value}}` as grouped bars, such as `{model: {metric: value}}`.
+
+    A pandas table has a group for each row. `{group: value}`, or a column, has one bar for each.
+    """
+    results, names, values = _read_bars(results)
     group_width = max(0.5 * len(names) + 0.3, text_width(results) + 0.15, 3.5 / len(results))
     right = legend_width(names) if len(names) > 1 else 0.3
     figure, (axes,) = canvas(title, group_width * len(results), 2.9, right=right)
@@ -94,6 +93,33 @@ def compare_bars(
     else:
         axes.set_ylabel(str(names[0]))
     return figure
+
+
+def _read_bars(given: Any) -> tuple[dict[Any, Any], list[Any], np.ndarray]:
+    """The groups, the names of their bars, and the values with a row for each group."""
+    advice = "Give every group the same bars, such as {'A': {'F1': 0.8}, 'B': {'F1': 0.6}}."
+    if not hasattr(given, "items"):
+        raise ValueError(advice)
+    pairs = list(given.iterrows() if is_table(given) else given.items())
+    only_bar = getattr(given, "name", None) if not is_table(given) else None
+    groups = {
+        name: dict(bars.items()) if hasattr(bars, "items") else {only_bar or "Value": bars}
+        for name, bars in pairs
+    }
+    if len(groups) < len(pairs):
+        raise ValueError("Give each group, or each row of the table, a name of its own.")
+    names = list(next(iter(groups.values()), ()))
+    if not names or any(set(bars) != set(names) for bars in groups.values()):
+        raise ValueError(advice)
+    try:
+        rows = [[bars[name] for name in names] for bars in groups.values()]
+        values = np.array(rows, dtype=float).reshape(len(groups), len(names))
+    except (TypeError, ValueError):
+        raise ValueError(
+            "Each bar needs one number. If a table has its names in a column, "
+            "use table.set_index(that_column)."
+        ) from None
+    return groups, names, values
 
 
 def _bar_text(value: float) -> str:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from explore.figures._calls import lesson_figure
 from explore.figures._canvas import (
@@ -16,17 +15,16 @@ from explore.figures._canvas import (
     series_line,
     side_legend,
 )
-from explore.figures._vocabulary import positives
+from explore.figures._vocabulary import checked_threshold
 from explore.palette import INK, MUTED
+from explore.reading import Cases, Named, read_models
 from reference_impl import average_precision_score, roc_auc_score, threshold_counts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# One array, or an array for each named model.
-Named = ArrayLike | Mapping[str, ArrayLike]
-Models = dict[str, tuple[ArrayLike, ArrayLike]]
+Models = dict[str, Cases]
 
 _SIDE = 3.3
 
@@ -39,14 +37,15 @@ def roc_curves(
     points: bool = False,
     shade: bool = False,
     thresholds: Sequence[float] = (),
+    pos_label: Any = 1,
     title: str = "ROC curve",
 ) -> Figure:
-    """Show the ROC curve and AUC of `scores`, or of each model in a dict of scores.
+    """Show the ROC curve and AUC of `scores`, or of each model in a dict or table of scores.
 
     `y_true` may be a dict with the same keys, to compare data sets. `points` puts a dot at each
     distinct score, `shade` fills the area, and each of `thresholds` is marked and labelled.
     """
-    models = _models(y_true, scores)
+    models = read_models(y_true, scores, pos_label)
     figure, (axes,) = canvas(title, _SIDE, _SIDE, right=legend_width(models) + 1.2)
     _draw_roc(axes, models, points, shade, thresholds)
     side_legend(axes)
@@ -61,13 +60,14 @@ def pr_curves(
     points: bool = False,
     shade: bool = False,
     thresholds: Sequence[float] = (),
+    pos_label: Any = 1,
     title: str = "Precision-recall curve",
 ) -> Figure:
     """Show precision against recall in steps whose area is the average precision (AP).
 
     The baseline is the share of positives. The arguments are those of `roc_curves`.
     """
-    models = _models(y_true, scores)
+    models = read_models(y_true, scores, pos_label)
     figure, (axes,) = canvas(title, _SIDE, _SIDE, right=legend_width(models) + 1.4)
     _draw_pr(axes, models, points, shade, thresholds)
     side_legend(axes)
@@ -82,11 +82,12 @@ def roc_and_pr(
     points: bool = False,
     shade: bool = False,
     thresholds: Sequence[float] = (),
+    pos_label: Any = 1,
     title: str = "The same scores, seen two ways",
 ) -> Figure:
     """Show the ROC curve beside the precision-recall curve. Arguments are as in `roc_curves`."""
-    models = _models(y_true, scores)
-    legend_rows = len(models) + len({_prevalence(labels) for labels, _ in models.values()})
+    models = read_models(y_true, scores, pos_label)
+    legend_rows = len(models) + len({_prevalence(model) for model in models.values()})
     figure, panels = canvas(title, _SIDE, _SIDE, panels=2, top=0.3, bottom=0.8 + 0.21 * legend_rows)
     views = {"ROC": _draw_roc, "Precision-recall": _draw_pr}
     for axes, (heading, draw) in zip(panels, views.items(), strict=True):
@@ -96,27 +97,17 @@ def roc_and_pr(
     return figure
 
 
-def _models(y_true: Named, scores: Named) -> Models:
-    named = scores if isinstance(scores, Mapping) else {"Model": scores}
-    labels = y_true if isinstance(y_true, Mapping) else dict.fromkeys(named, y_true)
-    if not named or set(labels) != set(named):
-        raise ValueError(
-            "Give scores for at least one model. If y_true is a dict, give scores the same keys."
-        )
-    return {name: (labels[name], named[name]) for name in named}
-
-
-def _prevalence(y_true: ArrayLike) -> float:
-    return float(positives(y_true).mean())
+def _prevalence(model: Cases) -> float:
+    return float(model.positive.mean())
 
 
 def _draw_roc(
     axes: Axes, models: Models, points: bool, shade: bool, thresholds: Sequence[float]
 ) -> None:
     for index, (name, model) in enumerate(models.items()):
-        _, counts = threshold_counts(*model)
+        _, counts = threshold_counts(model.positive, model.scores)
         x, y = np.r_[0, counts.false_positive_rate], np.r_[0, counts.recall]
-        label = f"{name}: AUC {roc_auc_score(*model):.3f}"
+        label = f"{name}: AUC {roc_auc_score(model.positive, model.scores):.3f}"
         axes.plot(x, y, marker="o" if points else "", ms=5, label=label, **series_line(index))
         if shade:
             axes.fill_between(x, y, color=series_colour(index), alpha=0.15, lw=0)
@@ -129,32 +120,31 @@ def _draw_pr(
     axes: Axes, models: Models, points: bool, shade: bool, thresholds: Sequence[float]
 ) -> None:
     for index, (name, model) in enumerate(models.items()):
-        _, counts = threshold_counts(*model)
+        _, counts = threshold_counts(model.positive, model.scores)
         # Each gain in recall is drawn at the precision that it ends on, as AP counts it.
         x, y = np.r_[0, counts.recall], np.pad(counts.precision, (1, 0), mode="edge")
-        label = f"{name}: AP {average_precision_score(*model):.3f}"
+        label = f"{name}: AP {average_precision_score(model.positive, model.scores):.3f}"
         axes.step(x, y, where="pre", label=label, **series_line(index))
         if points:
             axes.plot(x[1:], y[1:], "o", ms=5, color=series_colour(index))
         if shade:
             axes.fill_between(x, y, step="pre", color=series_colour(index), alpha=0.15, lw=0)
         _mark(axes, model, thresholds, "recall", "precision")
-    for baseline in dict.fromkeys(_prevalence(labels) for labels, _ in models.values()):
+    for baseline in dict.fromkeys(_prevalence(model) for model in models.values()):
         axes.axhline(baseline, color=MUTED, lw=1, ls=":", label=f"Guessing: {baseline:.3f}")
     _unit_square(axes, "Recall", "Precision")
 
 
 def _mark(
     axes: Axes,
-    model: tuple[ArrayLike, ArrayLike],
+    model: Cases,
     thresholds: Sequence[float],
     x_metric: str,
     y_metric: str,
 ) -> None:
-    if len(thresholds) == 0:
-        return
-    cuts, counts = threshold_counts(*model, thresholds)
-    for cut, x, y in zip(cuts, getattr(counts, x_metric), getattr(counts, y_metric), strict=True):
+    for cut in np.ravel(thresholds):
+        counts = model.counts_at(checked_threshold(cut))
+        x, y = getattr(counts, x_metric), getattr(counts, y_metric)
         axes.plot(x, y, "D", color=INK, mfc="white", ms=6, zorder=4)
         axes.annotate(
             f"≥ {cut:.3g}",

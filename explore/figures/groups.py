@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from math import ceil, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from explore.figures._calls import lesson_figure
 from explore.figures._canvas import canvas, series_colour, side_legend, text_width
 from explore.figures._vocabulary import case_marker
 from explore.palette import INK, MUTED, OUTCOME_NAMES
+from explore.reading import read_column, read_decisions, read_groups
 from reference_impl import Counts, binary_counts
 
 if TYPE_CHECKING:
@@ -30,10 +31,12 @@ def weighted_cases(
     y_pred: ArrayLike,
     weights: ArrayLike,
     *,
+    pos_label: Any = 1,
     title: str = "Each sampled case, and the cases that it stands for",
 ) -> Figure:
     """Show up to 16 cases, each under faint copies that make up its weight, from 1 to 20."""
-    total, sizes = sum(binary_counts(y_true, y_pred)), np.asarray(weights)
+    decisions = read_decisions(y_true, y_pred, pos_label)
+    total, sizes = len(decisions.positive), read_column(weights, "weights")
     if total > MAX_WEIGHTED_CASES:
         raise ValueError(f"This figure holds up to {MAX_WEIGHTED_CASES} cases, not {total:,}.")
     if sizes.shape != (total,) or not np.isin(sizes, range(1, MAX_WEIGHT + 1)).all():
@@ -42,7 +45,7 @@ def weighted_cases(
     figure, (axes,) = canvas(title, 0.55 * total, 0.22 * tallest + 0.1, left=1.0, right=1.9)
     outcomes = [
         ("tn", "fp", "fn", "tp")[2 * int(truth) + int(flag)]
-        for truth, flag in zip(np.asarray(y_true), np.asarray(y_pred), strict=True)
+        for truth, flag in zip(decisions.positive, decisions.flagged, strict=True)
     ]
     for column, (outcome, size) in enumerate(zip(outcomes, sizes.astype(int), strict=True)):
         axes.plot(np.full(size, column), range(size), ms=11, alpha=0.3, **case_marker(outcome))
@@ -65,22 +68,23 @@ def group_recalls(
     groups: ArrayLike,
     *,
     intervals: bool = False,
+    pos_label: Any = 1,
     title: str = "Recall, group by group",
 ) -> Figure:
     """Show each group's recall and counts. `intervals` adds 95% Wilson intervals.
 
     The intervals take the cases to be independent and unweighted.
     """
-    overall = binary_counts(y_true, y_pred)
-    truth, flags, members = np.asarray(y_true), np.asarray(y_pred), np.asarray(groups)
+    decisions = read_decisions(y_true, y_pred, pos_label)
+    overall, truth, flags = decisions.counts, decisions.positive, decisions.flagged
+    names, members = read_groups(groups, "groups")
     if members.shape != truth.shape:
         raise ValueError(f"Give one group for each of the {len(truth):,} cases.")
-    names = np.unique(members).tolist()
     figure, (axes,) = canvas(
         title, 4.2, 0.42 * len(names), left=text_width(names) + 0.4, right=3.1, top=0.3
     )
-    for row, name in enumerate(names):
-        counts = binary_counts(truth[members == name], flags[members == name])
+    for row in range(len(names)):
+        counts = binary_counts(truth[members == row], flags[members == row])
         positives = counts.tp + counts.fn
         note = "no real positives"
         if positives:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,11 +12,21 @@ from explore.figures._calls import lesson_figure
 from explore.figures._canvas import canvas, label_table, text_width
 from explore.figures._vocabulary import METRIC_NAMES, cell, ink_on, outcome_boxes, require_metrics
 from explore.palette import INK, MUTED, OUTCOME_COLOURS, OUTCOME_LAYOUT
+from explore.reading import is_table
 from reference_impl import Counts, one_vs_rest_counts
+from reference_impl.checks import as_numbers, check_choice
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+# For each choice of `normalize`, the axis to sum over and the title.
+_SHARES: dict[Any, tuple[int | None, str]] = {
+    True: (1, "Share of each true class"),
+    "true": (1, "Share of each true class"),
+    "pred": (0, "Share of each predicted class"),
+    "all": (None, "Share of all cases"),
+}
 
 # The outcomes above and below each metric's fraction bar.
 FRACTIONS = {
@@ -34,18 +44,22 @@ def confusion_heatmap(
     matrix: ArrayLike,
     labels: Sequence[object] | None = None,
     *,
-    normalize: bool = False,
+    normalize: bool | str | None = False,
     highlight: object = None,
     title: str | None = None,
 ) -> Figure:
     """Show a square matrix of counts, with rows as the truth and larger values darker.
 
-    `normalize` shows each cell as a share of its row. `highlight` is a label to treat as the
-    positive class: every cell then takes the colour of its outcome for that class.
+    `normalize` shows each cell as a share of its row (True or "true"), its column ("pred") or the
+    whole ("all"). `highlight` is a label to treat as the positive class: every cell then takes
+    the colour of its outcome for that class. A table from `pd.crosstab` brings its own labels.
     """
     from matplotlib import colormaps
 
-    counts = np.asarray(matrix)
+    check_choice("normalize", normalize, (False, None, *_SHARES))
+    if labels is None and hasattr(matrix, "reindex") and is_table(matrix):
+        matrix, labels = _squared(matrix)
+    counts = as_numbers(matrix, "matrix")
     if counts.ndim != 2 or not 0 < counts.shape[0] == counts.shape[1]:
         raise ValueError(f"A confusion matrix is square, but this has shape {counts.shape}.")
     names = list(range(len(counts)) if labels is None else labels)
@@ -54,13 +68,13 @@ def confusion_heatmap(
     if highlight is not None and highlight not in names:
         raise ValueError(f"highlight must be one of the labels {names}. Got {highlight!r}.")
 
-    totals = counts.sum(axis=1, keepdims=True)
+    axis, heading = _SHARES[normalize] if normalize else (None, "Confusion matrix")
+    totals = counts.sum(axis=axis, keepdims=True)
     values = counts / np.where(totals == 0, 1, totals) if normalize else counts
     number = "{:,.0f}" if not normalize and np.all(values % 1 == 0) else "{:.2f}"
     darkest = 1 if normalize else values.max() or 1
     if title is None:
-        title = "Share of each true class" if normalize else "Confusion matrix"
-        title = title if highlight is None else f"{highlight} against the rest"
+        title = heading if highlight is None else f"{highlight} against the rest"
     cell_width = max(0.6, 2.8 / len(names), text_width(names) + 0.1)
     figure, (axes,) = canvas(
         title,
@@ -87,6 +101,15 @@ def confusion_heatmap(
         sums = "    ".join(f"{name.upper()} {count[k]:,}" for name, count in per_class.items())
         figure.supxlabel(sums, y=0.16 / figure.get_figheight(), fontsize=10)
     return figure
+
+
+def _squared(table: Any) -> tuple[Any, list[Any]]:
+    """A crosstab has no column for a class that was never predicted, so line the two sides up."""
+    rows, columns = list(table.index), list(table.columns)
+    if set(rows).isdisjoint(columns):  # headings such as "is spam" and "called spam"
+        return table, columns if rows == list(range(len(rows))) else rows
+    labels = list(dict.fromkeys(rows + columns))
+    return table.reindex(index=labels, columns=labels, fill_value=0), labels
 
 
 @lesson_figure

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from explore.figures._calls import lesson_figure
 from explore.figures._canvas import canvas, label_table, legend_width, series_colour, side_legend
-from explore.figures._vocabulary import cell, positives
+from explore.figures._vocabulary import cell
 from explore.palette import FAINT, INK, MUTED
+from explore.reading import Named, read_groups, read_models, read_truth
 from reference_impl import roc_auc_score
 
 if TYPE_CHECKING:
@@ -23,10 +24,15 @@ _RESAMPLES = 300
 
 @lesson_figure
 def fold_plan(
-    y_true: ArrayLike, folds: ArrayLike, *, title: str = "Each fold takes a turn at being held out"
+    y_true: ArrayLike,
+    folds: ArrayLike,
+    *,
+    pos_label: Any = 1,
+    title: str = "Each fold takes a turn at being held out",
 ) -> Figure:
     """Show each round of cross-validation as a row. `folds` gives each case's fold."""
-    labels, folds = positives(y_true).astype(int), np.asarray(folds)
+    labels = read_truth(y_true, pos_label).positive.astype(int)
+    folds = np.take(*read_groups(folds, "folds"))
     if folds.shape != labels.shape or not 1 <= len(labels) <= MAX_PLAN_CASES:
         raise ValueError(f"Give 1 to {MAX_PLAN_CASES} labels, and one fold for each.")
     rounds = np.unique(folds)
@@ -48,18 +54,17 @@ def fold_plan(
 @lesson_figure
 def paired_resamples(
     y_true: ArrayLike,
-    scores: Mapping[str, ArrayLike],
+    scores: Named,
     *,
     pos_label: Any = 1,
     title: str = "Two models on the same resamples",
 ) -> Figure:
     """Show two models' AUCs, given `{name: scores}`, with one dot for each bootstrap resample."""
-    actual, names = np.asarray(y_true) == pos_label, list(scores)
-    columns = [np.asarray(scores[name]) for name in names]
-    if len(names) != 2 or any(column.shape != actual.shape for column in columns):
-        raise ValueError(
-            "Give two models, as {'A': scores, 'B': scores}, with a score for each case."
-        )
+    models = read_models(y_true, scores, pos_label)
+    if len(models) != 2 or isinstance(y_true, Mapping):
+        raise ValueError("Give two models of the same cases, as {'A': scores, 'B': scores}.")
+    names, columns = list(models), [model.scores for model in models.values()]
+    actual = models[names[0]].positive
     if actual.all() or not actual.any():
         raise ValueError(f"y_true needs both classes. Is {pos_label!r} the right pos_label?")
     first, second = _resampled_aucs(actual, columns).T

@@ -13,9 +13,15 @@ from numpy.typing import ArrayLike
 
 from explore.figures._calls import lesson_figure
 from explore.figures._canvas import canvas, series_line, side_legend
-from explore.figures._vocabulary import CLASS_NAMES, METRIC_NAMES, positives, require_metrics
+from explore.figures._vocabulary import (
+    METRIC_NAMES,
+    checked_threshold,
+    class_names,
+    require_metrics,
+)
 from explore.palette import INK, OUTCOME_COLOURS, OUTCOME_LAYOUT, OUTCOME_NAMES
-from reference_impl import Counts, threshold_counts
+from explore.reading import read_cases
+from reference_impl import threshold_counts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,8 +37,9 @@ def score_distributions(
     scores: ArrayLike,
     threshold: float | None = None,
     *,
-    names: Sequence[str] = CLASS_NAMES,
+    names: Sequence[str] | None = None,
     log_scale: bool = False,
+    pos_label: Any = 1,
     title: str = "Scores of the two classes",
 ) -> Figure:
     """Show the scores of negatives above the line and of positives below it.
@@ -41,18 +48,20 @@ def score_distributions(
     histograms into the four outcomes, laid out as the confusion matrix is. `names` are the
     classes, negative first.
     """
-    counts = _counts_at(y_true, scores, 0 if threshold is None else threshold)._asdict()
-    is_positive, values = positives(y_true), np.asarray(scores, dtype=float)
+    cases = read_cases(y_true, scores, pos_label)
+    is_positive, values, names = cases.positive, cases.scores, class_names(cases, names)
+    cut = None if threshold is None else float(cases.cut(checked_threshold(threshold)))
+    counts = cases.counts_at(cut or 0)._asdict()
     figure, (axes,) = canvas(title, 5.2, 3.2, right=2.7)
     _score_axis(axes, values, log_scale)
-    edges = _bin_edges(values, threshold, log_scale)
+    edges = _bin_edges(values, cut, log_scale)
     for truth, direction in ((0, 1), (1, -1)):
         members = values[is_positive == truth]
-        if threshold is None:
+        if cut is None:
             correct = OUTCOME_LAYOUT[truth][truth]
             parts = [(correct, members, f"Truly {names[truth]}: {len(members):,}")]
         else:
-            sides = (members[members < threshold], members[members >= threshold])
+            sides = (members[members < cut], members[members >= cut])
             parts = [
                 (outcome, side, f"{OUTCOME_NAMES[outcome]}s: {counts[outcome]:,}")
                 for outcome, side in zip(OUTCOME_LAYOUT[truth], sides, strict=True)
@@ -84,12 +93,15 @@ def metrics_by_threshold(
     *,
     threshold: float | None = None,
     log_scale: bool = False,
+    pos_label: Any = 1,
     title: str = "What moves when the threshold moves",
 ) -> Figure:
     """Show metrics, named as the properties of `Counts`, at every threshold."""
+    metrics = [metrics] if isinstance(metrics, str) else metrics
     require_metrics(metrics, METRIC_NAMES)
-    thresholds, counts = threshold_counts(y_true, scores)
-    marked = None if threshold is None else _counts_at(y_true, scores, threshold)
+    cases = read_cases(y_true, scores, pos_label)
+    thresholds, counts = threshold_counts(cases.positive, cases.scores)
+    marked = None if threshold is None else cases.counts_at(checked_threshold(threshold))
     figure, (axes,) = canvas(title, 5.2, 3.1, right=2.5)
     _score_axis(axes, thresholds, log_scale)
     for index, metric in enumerate(metrics):
@@ -113,10 +125,12 @@ def cost_by_threshold(
     *,
     threshold: float | None = None,
     log_scale: bool = False,
+    pos_label: Any = 1,
     title: str = "What the mistakes cost at each threshold",
 ) -> Figure:
     """Show the total cost and its two parts at every threshold, and mark the cheapest."""
-    thresholds, counts = threshold_counts(y_true, scores)
+    cases = read_cases(y_true, scores, pos_label)
+    thresholds, counts = threshold_counts(cases.positive, cases.scores)
     total = counts.cost(cost_fp, cost_fn)
     figure, (axes,) = canvas(title, 5.0, 3.1, left=1.0, right=2.9)
     _score_axis(axes, thresholds, log_scale)
@@ -130,7 +144,7 @@ def cost_by_threshold(
 
     best = np.argmin(total)
     label = f"Cheapest: {total[best]:,.7g}\nat threshold {thresholds[best]:.4g}"
-    flag_nothing = _counts_at(y_true, scores, thresholds[0] + 1).cost(cost_fp, cost_fn)
+    flag_nothing = cases.counts_at(np.inf).cost(cost_fp, cost_fn)
     if flag_nothing < total[best]:
         axes.axhline(
             flag_nothing,
@@ -172,11 +186,6 @@ def _bin_edges(scores: np.ndarray, threshold: float | None, log_scale: bool) -> 
     return edges
 
 
-def _counts_at(y_true: ArrayLike, scores: ArrayLike, threshold: float) -> Counts:
-    _, counts = threshold_counts(y_true, scores, [threshold])
-    return Counts(*(np.asarray(count).item() for count in counts))
-
-
 def _steps(axes: Axes, thresholds: np.ndarray, values: np.ndarray, **style: Any) -> None:
     # Thresholds run downwards, and a value holds until the next score is reached.
     axes.step(thresholds, values, where="post", **style)
@@ -184,4 +193,5 @@ def _steps(axes: Axes, thresholds: np.ndarray, values: np.ndarray, **style: Any)
 
 def _mark_threshold(axes: Axes, threshold: float | None) -> None:
     if threshold is not None:
+        threshold = checked_threshold(threshold)
         axes.axvline(threshold, color=INK, lw=1.2, ls="--", label=f"Threshold: {threshold:.4g}")

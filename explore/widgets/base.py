@@ -26,6 +26,9 @@ from explore.widgets import reopened
 
 Json = dict[str, Any]
 
+# The figures' third colour is too dark for a dark theme.
+_SERIES = {"first": SERIES_COLOURS[0], "second": SERIES_COLOURS[1], "third": SERIES_COLOURS[3]}
+
 # Version 7, which Colab has, accepts only ipykernel's own kind of connection.
 _TAKES_ANY_COMM = not ipywidgets.__version__.startswith("7.")
 
@@ -101,7 +104,7 @@ class Explorer(anywidget.AnyWidget):
 
     def _open_view(self, view: str) -> None:
         self._has_view = True
-        palette = OUTCOME_COLOURS | {"first": SERIES_COLOURS[0], "second": SERIES_COLOURS[1]}
+        palette = OUTCOME_COLOURS | _SERIES
         colours = "".join(f"--{name}:{colour};" for name, colour in palette.items())
         self.send(
             {

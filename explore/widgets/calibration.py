@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explore.reading import Cases, read_cases
 from explore.widgets.base import Explorer, Json
 from explore.widgets.bending import Tally, bend, tally
-from explore.widgets.cases import Cases, read_cases
 from explore.widgets.settings import Number, checked_number
 from reference_impl import roc_auc_score
 from reference_impl.calibration import as_probabilities

@@ -17,7 +17,7 @@ class CountsExplorer(Explorer):
 
     Moves: each cell has a box that takes any whole number from 0 to a billion, and a slider in
     steps of 1 from 0 to 100, or to the next power of ten above a count of 100 or more. The counts
-    are independent, so the total changes. "Reset" returns to the starting counts.
+    are independent, so the total changes. "Reset" returns to the starting counts and sliders.
 
     Shows: the matrix with its total, and each of `metrics` to three decimals, with a bar and its
     fraction filled in. The default is every metric: accuracy, precision, recall, specificity,
@@ -41,9 +41,10 @@ class CountsExplorer(Explorer):
     ) -> None:
         self._metrics = checked_names("metrics", metrics, CAPTIONS)
         self._compares = {"f1", "mcc"} <= set(self._metrics)
-        self._slider_ends = dict.fromkeys(Counts._fields, 0)
+        self._sliding = False
         super().__init__(tp=tp, fp=fp, fn=fn, tn=tn)
         self._start = self.counts
+        self._slider_ends = {name: _room_for(getattr(self, name)) for name in Counts._fields}
 
     @property
     def counts(self) -> Counts:
@@ -56,11 +57,23 @@ class CountsExplorer(Explorer):
             "start": self._start._asdict(),
         }
 
-    def _frame(self) -> Json:
-        # A slider only ever grows, and not on reaching its end: it must not shift under the hand.
+    def _follow_view(self, message: Json) -> None:
+        self._sliding = bool(message["values"].get("sliding"))
+        try:
+            super()._follow_view(message)
+        finally:
+            self._sliding = False
+
+    def _fit_sliders(self) -> None:
         for name, count in self.counts._asdict().items():
-            if count > self._slider_ends[name] or not self._slider_ends[name]:
-                self._slider_ends[name] = min(max(100, 10 ** len(str(count))), LARGEST_COUNT)
+            end = self._slider_ends[name]
+            # A slider must not shift under the hand, nor grow because it was slid to its end.
+            stays = count <= end if self._sliding else count == end and self.counts != self._start
+            if not stays:
+                self._slider_ends[name] = _room_for(count)
+
+    def _frame(self) -> Json:
+        self._fit_sliders()
         frame = values(self.counts, self._metrics)
         frame |= {"total": sum(self.counts), "ends": dict(self._slider_ends)}
         if self._compares:
@@ -70,3 +83,7 @@ class CountsExplorer(Explorer):
             sweep = Counts(tp, fp, fn, tn)
             frame["sweep"] = {name: getattr(sweep, name).tolist() for name in ("tn", "f1", "mcc")}
         return frame
+
+
+def _room_for(count: int) -> int:
+    return min(max(100, 10 ** len(str(count))), LARGEST_COUNT)

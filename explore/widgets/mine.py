@@ -5,14 +5,15 @@ import reprlib
 import time
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from IPython.utils.capture import capture_output
 
+from explore.reading import Cases
 from explore.widgets.base import Json
-from explore.widgets.cases import Cases
 from explore.widgets.sweep import Sweep
 
 Metric = Callable[[np.ndarray, np.ndarray], Any]
@@ -24,7 +25,7 @@ UNWRITTEN = "is not written yet"
 
 def _call(function: Metric, cases: Cases, threshold: float) -> float | str:
     """The function's value on fresh arrays of 0 and 1, or else what it did instead."""
-    y_true, y_pred = cases.positive.astype(int), (cases.scores >= threshold).astype(int)
+    y_true, y_pred = cases.positive.astype(int), cases.flagged(threshold).astype(int)
     try:
         with capture_output(), warnings.catch_warnings(action="ignore"):
             value = function(y_true, y_pred)
@@ -47,7 +48,7 @@ def _sample(cases: Cases) -> Cases:
         share = round(SAMPLE_SIZE * len(members) / len(cases.scores))
         chosen.append(rng.choice(members, min(len(members), max(share, 20)), replace=False))
     rows = np.sort(np.concatenate(chosen))
-    return Cases(cases.positive[rows], cases.scores[rows])
+    return replace(cases, positive=cases.positive[rows], scores=cases.scores[rows])
 
 
 def _affordable(function: Metric, cases: Cases, threshold: float, seconds: float) -> Cases:
@@ -70,14 +71,13 @@ def _coarse_to_fine(thresholds: np.ndarray) -> list[float]:
 def compare(
     name: str,
     function: Metric,
-    cases: Cases,
     sweep: Sweep,
     stops: np.ndarray,
     start: float,
     seconds: float,
 ) -> Json:
     """The student's values beside the reference's, at as many stops as the time allows."""
-    deadline = time.perf_counter() + seconds
+    cases, deadline = sweep.cases, time.perf_counter() + seconds
     used = _affordable(function, cases, start, seconds)
     used_sweep = sweep if used is cases else Sweep(used)
     wanted = [start] if math.isfinite(start) else []

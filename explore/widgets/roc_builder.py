@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from traitlets import validate
 
+from explore.reading import read_cases
 from explore.widgets.base import Explorer, Json
-from explore.widgets.cases import read_cases
 from explore.widgets.metrics import values
 from explore.widgets.settings import Number, checked_number
 from explore.widgets.sweep import Sweep
@@ -74,7 +74,11 @@ class RocBuilder(Explorer):
         curve = Sweep(self._cases).at(np.append(np.inf, self._levels))
         return {
             "cases": [
-                {"score": float(level), "positive": bool(is_positive), "step": step}
+                {
+                    "score": self._cases.as_written(level),
+                    "positive": bool(is_positive),
+                    "step": step,
+                }
                 for step, level in enumerate(self._levels, start=1)
                 for is_positive in sorted(positive[scores == level], reverse=True)
             ],

@@ -1,7 +1,7 @@
 """Checks on what an explorer is given, with errors that say how to fix the call."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from typing import Any
 
@@ -41,6 +41,37 @@ class Number(TraitType):  # not generic in traitlets 5.7, which Colab has
 
     def validate(self, obj: object, value: Any) -> Any:
         return checked_number(str(self.name), value, self.low, self.high, whole=self.whole)
+
+
+class ByName(dict[str, float]):
+    """A number for each model. A change in place would never reach the view, so it is refused."""
+
+    def __setitem__(self, name: str, value: float) -> None:
+        raise TypeError(f"Assign a dict instead, as in w.threshold = {{{name!r}: {value!r}}}.")
+
+    def update(self, *args: Any, **kwargs: Any) -> None:
+        raise TypeError("Assign a dict instead, as in w.threshold = {name: 0.5}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)  # a copy is an ordinary dict
+
+
+class NumberOrNamed(Number):
+    """A number, unless its first value is a `ByName`.
+
+    Then a number sets every name, and a dict sets those that it has.
+    """
+
+    def validate(self, obj: Any, value: Any) -> Any:
+        now = obj._trait_values.get(self.name)
+        if now is None and isinstance(value, ByName):
+            return value
+        if not isinstance(now, ByName):
+            return super().validate(obj, value)
+        given = value if isinstance(value, Mapping) else dict.fromkeys(now, value)
+        checked_names(str(self.name), map(str, given), now)
+        changes = {str(name): Number.validate(self, obj, one) for name, one in given.items()}
+        return ByName(now | changes)
 
 
 class ThreeNumbers(Number):

@@ -1,86 +1,34 @@
 """The counts at any threshold, and the thresholds worth sending to the browser."""
 
-import math
-from decimal import Decimal
-
 import numpy as np
 
-from explore.widgets.cases import Cases
+from explore.reading import Cases
+from explore.widgets.axis import Axis, round_grid, score_axis
 from reference_impl import Counts, threshold_counts
 
 EVERY_SCORE_UP_TO = 1000
 SAMPLED_RANKS = 300
 
 
-def looks_like_probability(scores: np.ndarray) -> bool:
-    """Whether the scores lie within 0 to 1, and would not be a speck on that axis."""
-    low, high = scores.min(), scores.max()
-    return bool(low >= 0 and high <= 1 and (high - low >= 0.1 or low == high))
-
-
-def round_grid(scores: np.ndarray, parts: int = 1) -> np.ndarray:
-    """Round thresholds, 50 to 125 steps from the lowest score to just above the highest.
-
-    Each step is cut into `parts`. Decimals keep 0.3 from becoming 0.30000000000000004.
-    """
-    low, high = (Decimal(repr(float(end))) for end in (scores.min(), scores.max()))
-    if looks_like_probability(scores):
-        low, high = Decimal(0), Decimal(1)
-    elif low == high:
-        low, high = low - abs(low) / 2, high + abs(high) / 2
-    unit = Decimal(10) ** ((high - low).adjusted() - 2)
-    step = next(unit * size for size in (1, 2, 5, 10) if (high - low) / (unit * size) <= 125)
-    first, last = math.floor(low / step), math.ceil(high / step)
-    grid = [float(index * step / parts) for index in range(first * parts, last * parts + 1)]
-    if grid[-1] <= scores.max():
-        grid.append(max(float((last + 1) * step), math.nextafter(scores.max(), math.inf)))
-    return np.unique(grid)
-
-
-def default_threshold(scores: np.ndarray) -> float:
-    """0.5 for probabilities, 0 for scores of both signs, or else a round value near the median."""
-    if looks_like_probability(scores):
-        return 0.5
-    if scores.min() < 0 < scores.max():
-        return 0.0
-    grid = round_grid(scores)
-    return float(grid[np.abs(grid - np.median(scores)).argmin()])
-
-
-def short_decimal(above: float, up_to: float) -> float:
-    """A number with few digits that is greater than `above` and at most `up_to`."""
-    for digits in range(1, 17):
-        for near in (up_to, (above + up_to) / 2):
-            rounded = float(f"{near:.{digits}g}")
-            if above < rounded <= up_to:
-                return rounded
-    return up_to
-
-
 class Sweep:
     """The counts at every distinct score, from one sort."""
 
-    def __init__(self, cases: Cases) -> None:
-        levels, counts = threshold_counts(cases.positive.view(np.int8), cases.scores)
-        positives, negatives = counts.tp[-1], counts.fp[-1]
-        nothing_flagged = Counts(0, 0, positives, negatives)
+    def __init__(self, cases: Cases, axis: Axis | None = None) -> None:
+        self.cases, self.axis = cases, axis or score_axis(cases)
+        self.grid = self.axis.grid
         # Lowest first. The counts have one more row, for thresholds above every score.
-        self.levels = levels[::-1].copy()
-        self.counts = Counts(
-            *(np.append(rows[::-1], end) for rows, end in zip(counts, nothing_flagged, strict=True))
-        )
-        self.grid = round_grid(cases.scores)
+        self.levels, self.counts = _count(cases) if cases.weights is None else _weigh(cases)
 
     def at(self, thresholds: np.ndarray) -> Counts:
-        rows = np.searchsorted(self.levels, thresholds)
+        rows = self._rows_at(thresholds)
         return Counts(*(np.asarray(column)[rows] for column in self.counts))
 
     def threshold_of(self, row: int) -> float:
         """A threshold that is short to write and gives exactly this row of counts."""
-        on_grid = self.grid[np.searchsorted(self.levels, self.grid) == row]
+        on_grid = self.grid[self._rows_at(self.grid) == row]
         if len(on_grid):
             return float(on_grid[0 if row == len(self.levels) else -1])
-        return short_decimal(float(self.levels[row - 1]), float(self.levels[row]))
+        return self._short_decimal(row)
 
     def cheapest(self, cost_fp: float, cost_fn: float) -> float:
         """The threshold of lowest cost among all there are, the highest if several tie."""
@@ -92,7 +40,7 @@ class Sweep:
         if len(self.levels) <= EVERY_SCORE_UP_TO:
             grid, rows = self.grid, np.arange(len(self.levels))
         else:
-            grid = round_grid(self.levels, parts=5)
+            grid = self.grid if self.axis.log_from else round_grid(self.cases, parts=5)
             # Even steps through each class keep the curves true however skewed the scores are.
             # The steps shrink among the top scores, where one case moves precision most.
             shares = np.append(np.linspace(0, 1, SAMPLED_RANKS), 1 - np.geomspace(1e-6, 0.01, 40))
@@ -103,6 +51,38 @@ class Sweep:
                 ]
             )
             rows = np.append(rows, len(self.levels) - 1)
-        between = np.setdiff1d(rows, np.searchsorted(self.levels, grid))
-        gaps = zip(self.levels[between - 1].tolist(), self.levels[between].tolist(), strict=True)
-        return np.union1d(grid, [short_decimal(above, up_to) for above, up_to in gaps])
+        between = np.setdiff1d(rows, self._rows_at(grid))
+        return np.union1d(grid, [self._short_decimal(row) for row in between])
+
+    def _rows_at(self, thresholds: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.levels, self.cases.cut(thresholds))
+
+    def _short_decimal(self, row: int) -> float:
+        """A number with few digits that flags this row's score, and not the one below it."""
+        above, up_to = self.levels[row - 1 : row + 1].tolist()
+        is_narrow = self.cases.score_type is not np.float64
+        for digits in range(1, 17):
+            for near in (up_to, (above + up_to) / 2):
+                rounded = float(f"{near:.{digits}g}")
+                if above < (self.cases.cut(rounded) if is_narrow else rounded) <= up_to:
+                    return rounded
+        return up_to
+
+
+def _count(cases: Cases) -> tuple[np.ndarray, Counts]:
+    levels, counts = threshold_counts(cases.positive.view(np.int8), cases.scores)
+    nothing_flagged = Counts(0, 0, counts.tp[-1], counts.fp[-1])
+    columns = zip(counts, nothing_flagged, strict=True)
+    return levels[::-1].copy(), Counts(*(np.append(rows[::-1], end) for rows, end in columns))
+
+
+def _weigh(cases: Cases) -> tuple[np.ndarray, Counts]:
+    """Each count is summed from its own end, as a subtraction would leave specks in place of 0."""
+    levels, level_of = np.unique(cases.scores, return_inverse=True)
+    by_class = [
+        np.bincount(level_of, members * cases.weights)
+        for members in (cases.positive, ~cases.positive)
+    ]
+    tp, fp = (np.append(weights[::-1].cumsum()[::-1], 0) for weights in by_class)
+    fn, tn = (np.append(0, weights.cumsum()) for weights in by_class)
+    return levels, Counts(tp, fp, fn, tn)

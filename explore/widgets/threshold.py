@@ -1,23 +1,21 @@
 """Drag a threshold over the scores of two classes."""
 
-import math
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from explore.reading import Named, has_names, read_models
+from explore.widgets.axis import default_threshold
 from explore.widgets.base import Explorer, Json
-from explore.widgets.cases import read_cases
-from explore.widgets.metrics import CAPTIONS, captions, values
+from explore.widgets.metrics import CAPTIONS, captions
 from explore.widgets.mine import Metric, compare
-from explore.widgets.settings import Number, checked_names, checked_number
-from explore.widgets.sweep import Sweep, default_threshold
-from reference_impl import Counts
+from explore.widgets.model_table import ModelTable
+from explore.widgets.settings import ByName, NumberOrNamed, checked_names, checked_number
 
 PANELS = ("scores", "matrix", "metrics", "roc", "pr", "cost")
-DOTS_UP_TO = 600
+MOST_MODELS = 3
 SECONDS_FOR_MINE = 1.0
 
 
@@ -47,99 +45,110 @@ class ThresholdExplorer(Explorer):
     against the threshold, and says where they differ. It is called with arrays of 0 and 1. If it
     is unwritten or fails, the plot says so and the rest still works.
 
-    `y_true` may hold any two labels, of which `pos_label` is the positive one.
+    `y_true` may hold any two labels, of which `pos_label` is the positive one. With
+    `sample_weight`, every count is a sum of weights. `log_scale` spreads out scores that crowd
+    near 0; by default it is on for a long tail, unless the scores look like probabilities.
 
-    In Python: `threshold` reads and writes; `counts` reads the exact (tp, fp, fn, tn).
+    To compare two or three models, give `scores` as {name: scores} or as a table with a column
+    for each. Each model has its own threshold, the counts and metrics stand side by side, and the
+    curves share their axes.
+
+    In Python: `threshold` reads and writes; `counts` reads the exact (tp, fp, fn, tn). In a
+    comparison both are dicts by name. `threshold = 0.3` then moves every model's threshold, and
+    `threshold = {name: 0.3}` moves one.
     """
 
     _script = "threshold.js"
     _settings = ("threshold",)
 
-    threshold = Number()
+    threshold = NumberOrNamed()
 
     def __init__(
         self,
         y_true: ArrayLike,
-        scores: ArrayLike,
+        scores: Named,
         *,
-        threshold: float | None = None,
+        threshold: float | Mapping[str, float] | None = None,
         panels: Iterable[str] = ("scores", "matrix", "metrics", "roc", "pr"),
         metrics: Iterable[str] = ("accuracy", "precision", "recall", "f1"),
         cost_fp: float | None = None,
         cost_fn: float | None = None,
         mine: Mapping[str, Metric] | None = None,
         pos_label: Any = 1,
+        sample_weight: ArrayLike | None = None,
+        log_scale: bool | None = None,
     ) -> None:
-        self._cases = read_cases(y_true, scores, pos_label)
+        if isinstance(y_true, Mapping):
+            raise ValueError("Models are compared on the same cases. Give y_true as one column.")
+        models = read_models(y_true, scores, pos_label, sample_weight)
+        if len(models) > MOST_MODELS:
+            raise ValueError(
+                f"ThresholdExplorer compares up to {MOST_MODELS} models, not {len(models)}. "
+                "Pass fewer, or use figures.roc_and_pr."
+            )
+        if log_scale not in (None, True, False):
+            raise ValueError(f"log_scale must be True, False or None, not {log_scale!r}.")
+        self._compares = has_names(scores)
         self._panels = checked_names("panels", panels, PANELS)
         self._metrics = checked_names("metrics", metrics, CAPTIONS)
-        self._costs = _checked_costs(cost_fp, cost_fn, needed="cost" in self._panels)
+        costs = _checked_costs(cost_fp, cost_fn, needed="cost" in self._panels)
+        self._tables = {
+            name: ModelTable(cases, self._metrics, costs, log_scale)
+            for name, cases in models.items()
+        }
+        self._first = next(iter(self._tables.values()))
         functions = _checked_functions(mine)
-        if threshold is None:
-            threshold = default_threshold(self._cases.scores)
-        super().__init__(threshold=threshold)
+        if functions and self._compares:
+            raise ValueError("mine checks your function on one model. Pass one column of scores.")
+        if self._compares:
+            self.threshold = ByName(self._defaults())
+        elif threshold is None:
+            threshold = self._defaults()["Model"]
+        super().__init__(threshold=self.threshold if threshold is None else threshold)
         # The student's code runs now, in its cell. Everything else waits until a view asks.
         self._mine = [] if self._grading else self._compare(functions)
 
     @property
-    def counts(self) -> Counts:
-        return self._cases.counts_at(self.threshold)
+    def counts(self) -> Any:
+        if not self._compares:
+            return self._first.cases.counts_at(self.threshold)
+        tables = self._tables.items()
+        return {name: table.cases.counts_at(self.threshold[name]) for name, table in tables}
 
-    @cached_property
-    def _sweep(self) -> Sweep:
-        return Sweep(self._cases)
+    def _defaults(self) -> dict[str, float]:
+        return {name: default_threshold(one.cases, one.axis) for name, one in self._tables.items()}
 
     def _compare(self, functions: Mapping[str, Metric]) -> list[Json]:
         if not functions:
             return []
-        stops, seconds = self._sweep.stops(), SECONDS_FOR_MINE / len(functions)
-        return [
-            captions([name])[0]
-            | compare(name, function, self._cases, self._sweep, stops, self.threshold, seconds)
-            for name, function in functions.items()
-        ]
-
-    def _rows(self, thresholds: np.ndarray) -> dict[str, list[Any]]:
-        """Every number that the panels show, as one column each."""
-        counts = self._sweep.at(thresholds)
-        columns = values(counts, (*self._metrics, "precision", "recall", "false_positive_rate"))
-        if self._costs:
-            columns["cost"] = counts.cost(*self._costs)
-        columns["threshold"] = thresholds
-        return {name: column.tolist() for name, column in columns.items()}
-
-    def _row(self, threshold: float) -> Json:
-        return {name: column[0] for name, column in self._rows(np.array([threshold])).items()}
+        table, note = self._first, ""
+        if table.cases.weights is not None:
+            table = replace(table, cases=replace(table.cases, weights=None))
+            note = " Your function takes no weights, so neither line uses them."
+        stops, seconds = table.sweep.stops(), SECONDS_FOR_MINE / len(functions)
+        results = []
+        for name, function in functions.items():
+            found = compare(name, function, table.sweep, stops, self.threshold, seconds)
+            results.append(captions([name])[0] | found | {"verdict": found["verdict"] + note})
+        return results
 
     def _frame(self) -> Json:
-        row = self._row(self.threshold)
-        if math.isinf(self.threshold):
-            # JSON has no infinity, but JavaScript's Number() reads these words.
-            row["threshold"] = "Infinity" if self.threshold > 0 else "-Infinity"
-        return row
+        if not self._compares:
+            return self._first.row(self.threshold)
+        return {"models": [table.row(self.threshold[name]) for name, table in self._tables.items()]}
 
     def _scene(self) -> Json:
-        stops = self._sweep.stops()
-        scene: Json = {
+        shared = {
             "panels": self._panels,
             "metrics": captions(self._metrics),
-            "grid": self._sweep.grid.tolist(),
-            "classNames": self._cases.class_names,
+            "classNames": self._first.cases.class_names,
+            "weighted": self._first.cases.weights is not None,
             "mine": self._mine,
         }
-        if self._costs:
-            cheapest = self._sweep.cheapest(*self._costs)
-            scene |= {"costs": self._costs, "cheapest": self._row(cheapest)}
-            stops = np.union1d(stops, [cheapest])
-        return scene | self._distributions() | {"rows": self._rows(stops)}
-
-    def _distributions(self) -> Json:
-        if len(self._cases.scores) <= DOTS_UP_TO:
-            positives, negatives = self._cases.by_class()
-            return {"dots": {"positive": positives.tolist(), "negative": negatives.tolist()}}
-        below = self._sweep.at(self._sweep.grid)
-        bins = {"positive": np.diff(below.fn).tolist(), "negative": np.diff(below.tn).tolist()}
-        return {"bins": bins}
+        if not self._compares:
+            return shared | self._first.scene()
+        models = [{"name": name} | table.scene() for name, table in self._tables.items()]
+        return shared | {"models": models}
 
 
 def _checked_costs(cost_fp: Any, cost_fn: Any, *, needed: bool) -> tuple[float, float] | None:

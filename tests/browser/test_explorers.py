@@ -20,6 +20,12 @@ s = [0.9, 0.7, 0.7, 0.423, 0.421, 0.3, 0.2, 0.1]
 rng = np.random.default_rng(0)
 big_y = rng.random(1_000_000) < 0.1
 big_s = 50 * (rng.normal(size=1_000_000) + big_y)
+big_w = rng.uniform(0.5, 3, 1_000_000)
+three = {
+    "Margin": big_s,
+    "Forest": np.float32(1 / (1 + np.exp(2 - rng.normal(size=1_000_000) - 2 * big_y))),
+    "Amount": np.exp(3 + 2 * rng.normal(size=1_000_000) + big_y),
+}
 
 def really_recall(y_true, y_pred):
     print("noise")
@@ -36,6 +42,7 @@ def hold_the_answer(change):
 """
 EVERY_EXPLORER = [
     "ThresholdExplorer(big_y, big_s, cost_fp=1, cost_fn=9, mine={'recall': really_recall})",
+    "ThresholdExplorer(y, {'A': s, 'B': s[::-1], 'C': y}, cost_fp=1, cost_fn=9)",
     "CountsExplorer(40, 10, 20, 930)",
     "PrevalenceExplorer(show_roc=True)",
     "FBetaExplorer()",
@@ -178,6 +185,85 @@ def test_a_million_scores_agree_with_python_wherever_the_threshold_comes_from(la
     expect(value(root, "lowest")).to_contain_text(f"Lowest: {cost} at")
 
 
+def test_compared_models_move_one_at_a_time_and_agree_with_python(lab, show):
+    root = show("ThresholdExplorer(big_y, three, sample_weight=big_w, cost_fp=1, cost_fn=9)")
+
+    def thresholds():
+        names = ("Margin", "Forest", "Amount")
+        counts = in_python(lab, root, "w.counts")
+        for index, name in enumerate(names):
+            shows(root, **{f"fp__{index}": f"{counts[name][1]:,.0f}"})
+        shown = [float(box(root, f"Threshold of {name}").input_value()) for name in names]
+        assert shown == lab.evaluate("list(w.threshold.values())")
+        return shown
+
+    assert thresholds()[:2] == [0, 0.5]
+    slider(root, "Threshold of Forest").press("PageDown")
+    enter(root, "Threshold of Amount", 123.456)
+    assert thresholds() == [0, 0.4, 123.456]
+    area = root.locator(".mx-roc .mx-canvas")
+    point, bounds = root.locator(".mx-roc .mx-marker.mx-second").bounding_box(), area.bounding_box()
+    x, y = ((point[a] + 5 - bounds[a]) / bounds[b] for a, b in (("x", "width"), ("y", "height")))
+    drag(lab, area, (x, y), (0.7, 0.5))  # across the other two curves
+    margin, forest, amount = thresholds()
+    assert (margin, amount) == (0, 123.456) and forest < 0.4
+    lab.evaluate("setattr(w, 'threshold', {'Margin': 7.5})")
+    expect(box(root, "Threshold of Margin")).to_have_value("7.5")
+    assert thresholds() == [7.5, forest, amount]
+    expect(root).to_contain_text("The axis of Amount is logarithmic")
+    assert "NaN" not in root.inner_html()
+
+
+def test_a_busy_kernel_holds_up_no_model_and_loses_no_move(lab, show):
+    root = show("ThresholdExplorer(y, {'A': s, '<b>B</b>': s})")
+    lab.evaluate("w.observe(hold_the_answer, 'threshold')")
+    slider(root, "Threshold of A").press("Home")
+    slider(root, "Threshold of <b>B</b>").press("End")
+    shows(root, tp__0=4, tp__1=0)
+    for _ in range(2):
+        release = lab.server.root / "release"
+        release.touch()
+        while release.exists():
+            lab.page.wait_for_timeout(20)
+    assert in_python(lab, root, "w.threshold") == {"A": 0, "<b>B</b>": 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "up", "down"),
+    [
+        ("ThresholdExplorer(y, s, threshold=0.505)", "Threshold", "0.51", "0.5"),
+        ("FBetaExplorer(0.8, 0.4)", "Precision", "0.81", "0.8"),
+        ("PrevalenceExplorer(0.9, 0.9)", "Sensitivity", "0.91", "0.9"),
+    ],
+)
+def test_up_and_down_in_a_box_move_one_step(show, source, name, up, down):
+    root = show(source)
+    for key, expected in (("ArrowUp", up), ("ArrowDown", down)):
+        box(root, name).press(key)
+        expect(root).to_have_attribute("data-settled", "true")
+        expect(box(root, name)).to_have_value(expected)
+
+
+def test_a_typed_threshold_never_sits_over_old_counts(lab, show):
+    root = show("ThresholdExplorer(y, s, cost_fp=1, cost_fn=2)")
+    lab.evaluate("w.observe(hold_the_answer, 'threshold')")
+    release = lab.server.root / "release"
+    enter(root, "Threshold", 0.12345)
+    expect(value(root, "tp")).to_have_css("opacity", "0.3")
+    expect(root.get_by_role("alert")).to_contain_text("Waiting for Python")
+    below = (
+        root.get_by_role("alert").bounding_box()["y"] - box(root, "Threshold").bounding_box()["y"]
+    )
+    assert 0 < below < 50
+    release.touch()
+    shows(root, tp=4, fp=3)
+    expect(value(root, "tp")).to_have_css("opacity", "1")
+    enter(root, "Threshold", 0.8)  # a stop, which needs no kernel
+    shows(root, tp=1, fp=0)
+    release.touch()
+    assert in_python(lab, root, "w.threshold") == 0.8
+
+
 def test_only_what_is_asked_for_shows(show):
     untaught = re.compile("confusion|precision|recall|F1|ROC|MCC|cost|rate", re.IGNORECASE)
     for source in (
@@ -224,6 +310,9 @@ def test_counts(lab, show):
     root.get_by_role("button", name="Reset").click()
     enter(root, "True negatives", 99_900)
     shows(root, accuracy="0.9999", precision="0.947")
+    expect(slider(root, "True negatives")).to_have_attribute("max", "100000")
+    root.get_by_role("button", name="Reset").click()
+    expect(slider(root, "True negatives")).to_have_attribute("max", "100")
 
 
 def test_prevalence(show):

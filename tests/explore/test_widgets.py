@@ -330,7 +330,7 @@ def test_under_autograding_nothing_is_computed_or_sent(monkeypatch):
     work = []
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     monkeypatch.setattr("comm.create_comm", lambda **_: work.append("comm"))
-    monkeypatch.setattr(threshold_module, "Sweep", lambda _: work.append("sweep"))
+    monkeypatch.setattr("explore.widgets.model_table.Sweep", lambda *_: work.append("sweep"))
     for source in EVERY_EXPLORER:
         assert list(eval(source)._repr_mimebundle_()[0]) == ["text/plain"]
     widget = ThresholdExplorer(Y, S, mine={"recall": lambda t, p: work.append("mine")})

@@ -124,7 +124,7 @@ export function build(scene, move) {
     wanted = { ...wanted, ...values };
     const frame = table[stretches.indexOf(wanted.stretch)]?.[shifts.indexOf(wanted.shift)];
     if (frame) page.update(frame, true);
-    move(values);
+    move(values, Boolean(frame));
   }
   const bender = (label, name, stops) =>
     control({ label, stops, read: (frame) => frame[name], write: (to) => go({ [name]: to }) });

@@ -1,8 +1,13 @@
 // Native inputs, which come with keyboard and screen-reader support.
 import { group, html, nearest } from "./dom.js";
 
-/** A box for an exact value. Python checks the range, and its next frame restores a bad entry. */
-export function numberBox({ label, read, write, step = "any" }) {
+const BOX_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
+
+/**
+ * A box for an exact value. Python checks the range, and its next frame restores a bad entry.
+ * `next(value, steps)` is where Up and Down lead. Without it the browser moves by 1.
+ */
+export function numberBox({ label, read, write, next, step = "any" }) {
   let shown = "";
   // The answer to an earlier move may arrive mid-entry, and must not replace what is being typed.
   let typing = false;
@@ -16,7 +21,16 @@ export function numberBox({ label, read, write, step = "any" }) {
   el.addEventListener("input", () => (typing = true));
   // There is no change event when an entry ends as it began.
   for (const type of ["change", "blur"]) el.addEventListener(type, commit);
-  el.addEventListener("keydown", ({ key }) => key === "Enter" && commit());
+  el.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") commit();
+    if (!next || !BOX_STEPS[event.key]) return;
+    event.preventDefault();
+    const value = next(el.value === "" ? Number(shown) : el.valueAsNumber, BOX_STEPS[event.key]);
+    if (value === undefined) return;
+    typing = false;
+    el.value = value;
+    write(value);
+  });
   return {
     el,
     update(frame, settled) {
@@ -54,10 +68,22 @@ export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stop
   };
 }
 
+/** Steps along a slider's own stops, from a value that may lie between them. */
+function alongSlider({ min = 0, max = 1, step = 0.01, stops }) {
+  const even = (_, index) => +(min + index * step).toPrecision(12);
+  const all = stops ?? Array.from({ length: Math.round((max - min) / step) + 1 }, even);
+  return (value, steps) => {
+    const ahead = all.filter((stop) => (stop - value) * steps > 0);
+    ahead.sort((a, b) => (a - b) * steps);
+    return ahead[Math.min(Math.abs(steps), ahead.length) - 1];
+  };
+}
+
 /** A caption, a slider and a box for one value. */
 export function control(options) {
   const caption = html("span", { "aria-hidden": true }, options.caption ?? options.label);
-  return group("div.control", caption, slider(options), numberBox({ ...options, step: "any" }));
+  const box = numberBox({ ...options, step: "any", next: alongSlider(options) });
+  return group("div.control", caption, slider(options), box);
 }
 
 /** The `read` and `write` of a control for one of the explorer's settings. */

@@ -40,14 +40,15 @@ function comparison() {
 export function build({ metrics, compares, start }, move) {
   // The counts as the hand has left them, which Python may not have confirmed yet.
   let counts = start;
-  function change(values) {
+  function change(values, sliding = false) {
     counts = { ...counts, ...values };
-    move(values);
+    move({ ...values, sliding });
   }
   function editor(outcome) {
     const options = { label: `${OUTCOMES[outcome]}s`, step: 1, ...setting(outcome, change) };
     const max = ({ ends }) => ends[outcome];
-    return group("div.editor", numberBox(options), slider({ ...options, max }));
+    const write = (value) => change({ [outcome]: value }, true);
+    return group("div.editor", numberBox(options), slider({ ...options, max, write }));
   }
   const swap = () => change({ tp: counts.tn, tn: counts.tp, fp: counts.fn, fn: counts.fp });
   const page = group(

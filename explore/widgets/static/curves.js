@@ -4,46 +4,74 @@ import { count, decimal, group, html, live, nearest, panel, set, svg } from "./d
 import { legend } from "./parts.js";
 import { line, marker, plot, text, trace, unitAxis } from "./plot.js";
 
-function tradeOff({ kind, title, rows, hand, x, y, defined, guessing }) {
-  const xs = rows.map((row) => row[x.name]);
-  const ys = rows.map((row) => (defined(row) ? row[y.name] : null));
+const GRAB_PIXELS = 9;
+
+/** Each of `models` is {hand, series, name?, read(frame)}, where `read` finds its row. */
+function tradeOff({ kind, title, models, x, y, defined, guessing }) {
+  const height = (row) => (defined(row) ? row[y.name] : null);
   function draw(X, Y) {
-    const now = marker(X, Y);
     const away = (px, py) => (row) =>
       defined(row) ? Math.hypot(X(row[x.name]) - px, Y(row[y.name]) - py) : Infinity;
+    const curve = ({ hand: { rows }, series }) => {
+      const xs = rows.map((row) => row[x.name]);
+      return svg(`path.curve.${series}`, { d: trace(xs, rows.map(height), X, Y) });
+    };
+    const markers = models.map(({ name, series }) =>
+      marker(X, Y, name === undefined ? "circle.marker" : `circle.marker.own.${series}`),
+    );
+    let frame, held;
+    const closest = ({ hand: { rows } }, from) => rows[nearest(rows, from)];
+    // A press takes the point under it, or else the nearest curve, and the drag keeps to that one.
+    function grab(from) {
+      const toPoint = (model) => from(model.read(frame));
+      const byPoint = models[nearest(models, toPoint)];
+      if (toPoint(byPoint) <= GRAB_PIXELS) return byPoint;
+      return models[nearest(models, (model) => from(closest(model, from)))];
+    }
     return {
       children: [
         line("guessing", X(0), Y(guessing[0]), X(1), Y(guessing[1])),
-        svg("path.curve.first", { d: trace(xs, ys, X, Y) }),
-        now.el,
+        ...models.map(curve),
+        ...markers.map(({ el }) => el),
       ],
-      update: (row) => now.place(row[x.name], defined(row) ? row[y.name] : null),
-      drag: (px, py) => hand.go(rows[nearest(rows, away(px, py))]),
+      update(next) {
+        frame = next;
+        models.forEach(({ read }, at) => markers[at].place(read(next)[x.name], height(read(next))));
+      },
+      drag(px, py, begins) {
+        if (begins || !held) held = grab(away(px, py));
+        held.hand.go(closest(held, away(px, py)));
+      },
     };
   }
   const reading = (row) =>
     defined(row)
       ? `${x.short} ${decimal(row[x.name])}, ${y.short} ${decimal(row[y.name])}`
       : "Nothing is flagged";
-  const label = `${title}: ${y.label} against ${x.label}. The dashed line is guessing.`;
+  function note({ name, series, read }, index) {
+    const words = (frame) => reading(read(frame));
+    if (name === undefined) return live("div.note.centred", words, { "data-value": kind });
+    const value = live("span", words, { "data-value": `${kind}-${index}` });
+    return group("div.note", html(`i.key.${series}`), html("span", {}, `${name}: `), value);
+  }
+  const label = `${title}: ${y.label} against ${x.label}. The thin dashed line is guessing.`;
   return panel(
     kind,
     title,
     plot({ label, x: unitAxis(x.label), y: unitAxis(y.label), draw }),
-    live("div.note.centred", reading, { "data-value": kind }),
+    ...models.map(note),
   );
 }
 
 const missing = (kind, title, why) => panel(kind, title, html("p.note", {}, why));
 
-export function rocPanel(rows, hand) {
-  const [title, all] = ["ROC curve", rows[0]];
+export function rocPanel(models) {
+  const [title, all] = ["ROC curve", models[0].hand.rows[0]];
   if (!all.tp || !all.fp) return missing("roc", title, "It needs both positives and negatives.");
   return tradeOff({
     kind: "roc",
     title,
-    rows,
-    hand,
+    models,
     x: { name: "false_positive_rate", label: "False positive rate", short: "FPR" },
     y: { name: "recall", label: "True positive rate", short: "TPR" },
     defined: () => true,
@@ -51,14 +79,13 @@ export function rocPanel(rows, hand) {
   });
 }
 
-export function prPanel(rows, hand) {
-  const [title, all] = ["Precision-recall curve", rows[0]];
+export function prPanel(models) {
+  const [title, all] = ["Precision-recall curve", models[0].hand.rows[0]];
   if (!all.tp) return missing("pr", title, "It needs at least one positive.");
   return tradeOff({
     kind: "pr",
     title,
-    rows,
-    hand,
+    models,
     x: { name: "recall", label: "Recall", short: "Recall" },
     y: { name: "precision", label: "Precision", short: "precision" },
     defined: (row) => row.tp > 0 || row.fp > 0,
@@ -66,11 +93,16 @@ export function prPanel(rows, hand) {
   });
 }
 
-export function costPanel({ costs, cheapest }, rows, hand) {
-  const [thresholds, totals] = ["threshold", "cost"].map((name) => rows.map((row) => row[name]));
-  // Flagging everything can cost so much that the minimum would look flat, so the axis stops short.
-  const dearest = Math.max(...totals);
-  const top = 1.15 * Math.min(dearest, 2 * Math.min(totals[0], totals.at(-1)) || dearest) || 1;
+/** Flagging everything can cost enough to make the minimum look flat, so the axis stops short. */
+export function costCeiling(rows) {
+  const dearest = Math.max(...rows.map((row) => row.cost));
+  return 1.15 * Math.min(dearest, 2 * Math.min(rows[0].cost, rows.at(-1).cost) || dearest) || 1;
+}
+
+export function costPanel({ costs, cheapest }, hand, look = {}) {
+  const { rows } = hand;
+  const { name, series = "first", top = costCeiling(rows) } = look;
+  const [thresholds, totals] = ["threshold", "cost"].map((key) => rows.map((row) => row[key]));
   const inView = (at) => totals.slice(Math.max(at - 1, 0), at + 2).some((cost) => cost <= top);
   const visible = totals.map((cost, at) => (inView(at) ? cost : null));
   function draw(X, Y) {
@@ -78,7 +110,7 @@ export function costPanel({ costs, cheapest }, rows, hand) {
     const [x, y] = [X(cheapest.threshold), Y(cheapest.cost)];
     return {
       children: [
-        svg("path.curve.first", { d: trace(thresholds, visible, X, Y) }),
+        svg(`path.curve.${series}`, { d: trace(thresholds, visible, X, Y) }),
         svg("path.lowest", { d: `M${x} ${y - 8}l-5-9h10z` }),
         text("label", x, y - 21, "lowest"),
         now.el,
@@ -89,13 +121,14 @@ export function costPanel({ costs, cheapest }, rows, hand) {
   }
   const sum = (row) =>
     `${count(row.fp)} FP × ${count(costs[0])} + ${count(row.fn)} FN × ${count(costs[1])} = `;
-  const lowest = `Lowest: ${count(cheapest.cost)} at threshold ${cheapest.threshold}`;
+  const least = count(hand.forDisplay(cheapest).cost);
+  const lowest = `Lowest: ${least} at threshold ${cheapest.threshold}`;
   return panel(
     "cost",
-    "Cost of the mistakes",
+    name === undefined ? "Cost of the mistakes" : `Cost of the mistakes: ${name}`,
     plot({
       label: "Total cost against the threshold",
-      x: { label: "Threshold", domain: hand.domain },
+      x: { label: "Threshold", ...hand.axis },
       y: { label: "Total cost", domain: [0, top] },
       draw,
     }),
@@ -162,7 +195,7 @@ export function minePanel(mine, hand) {
     ),
     plot({
       label: `Your ${mine.label} and the reference against the threshold`,
-      x: { label: "Threshold", domain: hand.domain },
+      x: { label: "Threshold", ...hand.axis },
       y: { label: mine.label, domain },
       draw,
     }),

@@ -96,6 +96,10 @@ export function metricRows(metrics) {
   return group("div.metric-rows", ...metrics.map(row));
 }
 
+/** A row of whichever panels are present, or nothing if none is. */
+export const together = (kind, ...panels) =>
+  panels.some(Boolean) && group(`div.row.${kind}`, ...panels);
+
 /** A key to the lines of a plot, from [class, label] pairs. */
 export const legend = (...entries) =>
   html(

@@ -2,8 +2,8 @@
 import { clamp, html, set, svg } from "./dom.js";
 
 /**
- * `draw(width, height, frame)` returns {children, update(frame), drag?(x, y)}. It runs again when
- * the size or `key(frame)` changes; other frames only call `update`.
+ * `draw(width, height, frame)` returns {children, update(frame), drag?(x, y, begins)}. It runs
+ * again when the size or `key(frame)` changes; other frames only call `update`.
  */
 export function canvas(selector, attributes, draw, key = () => "") {
   const picture = svg("svg", { "aria-hidden": true });
@@ -26,7 +26,7 @@ export function canvas(selector, attributes, draw, key = () => "") {
 
   function drag(event) {
     const { left, top } = el.getBoundingClientRect();
-    drawn.drag(event.clientX - left, event.clientY - top);
+    drawn.drag(event.clientX - left, event.clientY - top, event.type === "pointerdown");
   }
   el.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !drawn?.drag) return;
@@ -50,9 +50,12 @@ export function canvas(selector, attributes, draw, key = () => "") {
   };
 }
 
-/** A function from values to pixels, which holds values outside the domain at its ends. */
+/**
+ * A function from values to pixels, which holds values outside the domain at its ends. `log` is
+ * true, or a function to use in place of the logarithm.
+ */
 export function scale([low, high], [from, to], log = false) {
-  const warp = log ? Math.log10 : (value) => value;
+  const warp = log === true ? Math.log10 : log || ((value) => value);
   const share = (value) => (warp(value) - warp(low)) / (warp(high) - warp(low));
   const toPixel = (value) => from + clamp(share(value), 0, 1) * (to - from);
   toPixel.share = (pixel) => clamp((pixel - from) / (to - from), 0, 1);
@@ -81,6 +84,29 @@ export function ticks([low, high], pixels, upright = false) {
     if (found.length <= 12 && (pixels * step) / (high - low) >= room) break;
   }
   return found;
+}
+
+/** An axis of scores. With `logFrom` it is logarithmic on each side of a short stretch about 0. */
+export function scoreAxis(domain, logFrom) {
+  if (!logFrom) return { domain, ticks: (pixels) => ticks(domain, pixels) };
+  const first = Math.round(Math.log10(logFrom));
+  function log(value) {
+    const size = Math.abs(value);
+    const decades = size < logFrom ? size / logFrom / 4 : Math.log10(size) - first + 1 / 4;
+    return Math.sign(value) * decades;
+  }
+  function powersOfTen(pixels) {
+    const X = scale(domain, [0, pixels], log);
+    const length = Math.ceil(Math.log10(Math.max(...domain.map(Math.abs)))) - first + 1;
+    const powers = Array.from({ length }, (_, index) => Number(`1e${first + index}`));
+    const candidates = [0, ...powers.flatMap((power) => [power, -power]), ...domain];
+    const kept = [];
+    for (const value of candidates.filter((one) => one >= domain[0] && one <= domain[1])) {
+      if (kept.every((other) => Math.abs(X(other) - X(value)) >= 44)) kept.push(value);
+    }
+    return kept.map((value) => [value, tickLabel(value, Math.abs(value) >= 1e3)]);
+  }
+  return { domain, log, ticks: powersOfTen };
 }
 
 export const text = (selector, x, y, words) => svg(`text.${selector}`, { x, y }, words);
@@ -120,8 +146,9 @@ export function plot({ label, x, y, draw, key, shape = "wide" }) {
     const Y = scale(up.domain, [bottom, top]);
     const upright = text("axis", 0, 0, up.label);
     set(upright, { transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` });
+    const given = typeof across.ticks === "function" ? across.ticks(right - left) : across.ticks;
     const axes = [
-      ...(across.ticks ?? ticks(across.domain, right - left)).flatMap(([value, words]) => [
+      ...(given ?? ticks(across.domain, right - left)).flatMap(([value, words]) => [
         !across.bare && line("grid", X(value), top, X(value), bottom),
         text("tick", X(value), bottom + 16, words),
       ]),

@@ -1,13 +1,31 @@
 // The scores of the two classes, with the threshold across them. Its four corners are laid out
 // as the confusion matrix is.
-import { clamp, count, set, setText, svg } from "./dom.js";
+import { clamp, count, html, set, setText, svg } from "./dom.js";
 import { OUTCOMES } from "./parts.js";
-import { canvas, line, scale, text, ticks } from "./plot.js";
+import { canvas, line, scale, text } from "./plot.js";
 
 const LANES = [
   { kind: "negative", below: "tn", above: "fp" },
   { kind: "positive", below: "fn", above: "tp" },
 ];
+
+export const HOW_TO_MOVE =
+  "Drag the line, or click it and use ← → (with Shift, to the next change).";
+
+export function caption({ classNames, weighted }, models) {
+  const amount = weighted ? "weight" : "count";
+  const sentences = [
+    models[0].dots
+      ? "Each mark is one case, placed by its score."
+      : `Bar heights follow the square root of the ${amount}, with a scale for each row.`,
+    weighted && "Every count is a sum of weights.",
+    ...models
+      .filter(({ logFrom }) => logFrom)
+      .map(({ name }) => `The axis${name ? ` of ${name}` : ""} is logarithmic.`),
+    ...Object.entries(classNames).map(([kind, name]) => `“${name}” is ${kind}.`),
+  ];
+  return html("div.note.centred", {}, sentences.filter(Boolean).join(" "));
+}
 
 /** A case: a circle for a positive and a square for a negative. */
 export function mark(positive, x, y, radius) {
@@ -41,12 +59,15 @@ function dots(lane, scores, X, top, bottom, radius) {
 }
 
 /** The same bars twice, each copy cut off at the threshold by the box that holds it. */
-function histogram(lane, bins, edges, X, top, bottom, width) {
+function histogram(lane, amounts, edges, X, top, bottom, width, uneven) {
+  // Round values are not evenly spaced on a log axis, and a wider bar must not look fuller.
+  const span = (index) => (uneven ? X(edges[index + 1]) - X(edges[index]) || 1 : 1);
+  const bins = amounts.map((amount, index) => amount / span(index));
   const tallest = Math.max(...bins);
   const bar = (size, index) => {
     const height = Math.max(1.5, Math.sqrt(size / tallest) * (bottom - top));
     const [left, right] = [X(edges[index]), X(edges[index + 1])];
-    const gap = right - left > 4 ? 1 : 0;
+    const gap = right - left > 4 && !uneven ? 1 : 0;
     return size ? `M${left} ${bottom}v${-height}H${right - gap}V${bottom}z` : "";
   };
   const d = bins.map(bar).join("");
@@ -93,7 +114,7 @@ function drawLane(lane, scene, X, top, bottom, width) {
   const radius = clamp(Math.sqrt((width * 5) / cases), 2.5, 7);
   const shapes = scene.dots
     ? dots(lane, scene.dots[lane.kind], X, top + 24, bottom - 1, radius)
-    : histogram(lane, scene.bins[lane.kind], scene.grid, X, top + 24, bottom, width);
+    : histogram(lane, scene.bins[lane.kind], scene.grid, X, top + 24, bottom, width, scene.logFrom);
   const corners = [
     corner(lane, lane.below, X, top + 12, 30, 1, width > 560),
     corner(lane, lane.above, X, top + 12, width - 14, -1, width > 560),
@@ -108,10 +129,10 @@ function drawLane(lane, scene, X, top, bottom, width) {
 }
 
 /** The threshold's slider. Without the "scores" panel it is only an axis and a handle. */
-export function scoreStrip(scene, domain, dragTo) {
+export function scoreStrip(scene, { domain, log, ticks }, dragTo, label) {
   const withLanes = scene.panels.includes("scores");
   function draw(width, height) {
-    const X = scale(domain, [34, width - 18]);
+    const X = scale(domain, [34, width - 18], log);
     const [top, bottom] = [24, height - 22];
     const each = (bottom - top) / 2;
     const lanes = (withLanes ? LANES : []).map((lane, index) =>
@@ -128,7 +149,7 @@ export function scoreStrip(scene, domain, dragTo) {
       svg("path.arrows", { d: "M-10 12l6-4v8zM10 12l-6-4v8z" }),
       ...sides,
     );
-    const axis = ticks(domain, width - 52).flatMap(([value, words]) => [
+    const axis = ticks(width - 52).flatMap(([value, words]) => [
       line("spine", X(value), bottom, X(value), bottom + 4),
       text("tick", X(value), bottom + 17, words),
     ]);
@@ -154,7 +175,7 @@ export function scoreStrip(scene, domain, dragTo) {
   const attributes = {
     role: "slider",
     tabindex: 0,
-    "aria-label": "Threshold",
+    "aria-label": label,
     "aria-valuemin": domain[0],
     "aria-valuemax": domain[1],
   };

@@ -1,5 +1,5 @@
 // One view of an explorer: it sends moves to Python and draws the frames that come back.
-import { html, setText } from "./dom.js";
+import { clamp, html, setText } from "./dom.js";
 
 const NO_ANSWER = "Waiting for Python. If the kernel has been restarted, run this cell again.";
 
@@ -18,12 +18,14 @@ export function open(model, el, { view, css, scene, frame }, build) {
     const values = waiting;
     waiting = null;
     // Set before sending, which throws if the kernel has gone.
-    impatience ??= setTimeout(() => setText(error, NO_ANSWER), 3000);
+    impatience ??= setTimeout(() => say(NO_ANSWER), 3000);
     model.send({ kind: "move", view, number: ++sent, values });
   }
 
   // One move at a time is on its way, so a quick drag never builds up a queue in the kernel.
-  function move(values) {
+  // Unless the explorer has `drawn` the move itself, its numbers are stale until Python answers.
+  function move(values, drawn = false) {
+    root.dataset.stale = !drawn;
     waiting = { ...waiting, ...values };
     root.dataset.settled = false;
     if (answered === sent) flush();
@@ -48,6 +50,21 @@ export function open(model, el, { view, css, scene, frame }, build) {
   // The last move goes at once, so that it reaches Python before any cell that is run next.
   for (const type of ["pointerup", "keyup", "change", "click"]) root.addEventListener(type, flush);
 
+  // An explorer can be taller than the window, so a message floats beside the control last used.
+  let used = root;
+  for (const type of ["pointerdown", "keydown"]) {
+    root.addEventListener(type, ({ target }) => (used = target.closest(".mx-canvas") ?? target));
+  }
+  function say(words) {
+    setText(error, words);
+    if (!words) return;
+    const [whole, control] = [root, used].map((one) => one.getBoundingClientRect());
+    const under = control.top - whole.top + Math.min(control.height, 30) + 4;
+    const fits = under + error.offsetHeight <= whole.height;
+    const top = fits ? under : control.top - whole.top - error.offsetHeight - 4;
+    error.style.top = `${clamp(top, 0, whole.height)}px`;
+  }
+
   function receive(message) {
     if (message.view === view) {
       answered = message.number;
@@ -56,9 +73,10 @@ export function open(model, el, { view, css, scene, frame }, build) {
       if (answered === sent) flush();
     }
     const settled = answered === sent;
-    setText(error, (message.view === view && message.error) || "");
+    say((message.view === view && message.error) || "");
     explorer.update(message.frame, settled);
     root.dataset.settled = settled;
+    if (settled) root.dataset.stale = false;
     if (message.view === view && explorer.describe) {
       clearTimeout(announcement);
       announcement = setTimeout(() => setText(status, explorer.describe(message.frame)), 400);
