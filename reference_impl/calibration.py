@@ -97,7 +97,12 @@ def bin_numbers(proba: np.ndarray, n_bins: int, strategy: str = "uniform") -> np
     edges = np.linspace(0, 1, n_bins + 1)
     if strategy == "quantile":
         edges = np.percentile(proba, 100 * edges)
-    return np.searchsorted(edges[1:-1], proba)
+    if n_bins > 32:
+        return np.searchsorted(edges[1:-1], proba)
+    below = np.zeros(len(proba), np.uint8)  # with few edges, counting beats searching
+    for edge in edges[1:-1]:
+        below += proba > edge
+    return below.astype(np.intp)
 
 
 def as_probabilities(values: ArrayLike, name: str) -> np.ndarray:

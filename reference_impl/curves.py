@@ -7,7 +7,7 @@ from reference_impl.checks import as_column, as_numbers, check_same_length, prev
 from reference_impl.confusion import ONE_VS_REST_ADVICE, from_totals
 from reference_impl.counts import Counts
 from reference_impl.encoding import Label, Labels
-from reference_impl.labels import check_binary, read_labels
+from reference_impl.labels import check_binary, name_the_positive, read_labels
 from reference_impl.ranking import highest_first
 from reference_impl.undefined import warn_undefined
 from reference_impl.weights import Weights, read_weights
@@ -103,7 +103,7 @@ def read_binary(
         if len(classes) <= 2 and not (classes <= {0, 1} or classes <= {-1, 1}):
             raise ValueError(
                 f"y_true has the labels {preview(truth.classes)}. "
-                f"Name the positive class, as in pos_label={truth.classes[-1]!r}."
+                + name_the_positive(truth.classes)
             )
         pos_label = 1
     check_binary(truth.classes, pos_label, ONE_VS_REST_ADVICE)

@@ -55,8 +55,14 @@ def check_binary(classes: list[Label], pos_label: Label, advice: str) -> None:
     if len(classes) == 2 and pos_label not in classes:
         raise ValueError(
             f"pos_label={pos_label!r} is not one of the labels {preview(classes)}. "
-            f"Name the positive class, as in pos_label={classes[1]!r}."
+            + name_the_positive(classes)
         )
+
+
+def name_the_positive(classes: list[Label]) -> str:
+    """Only the caller knows which it is, so both are offered."""
+    options = " or ".join(f"pos_label={label!r}" for label in classes)
+    return f"Name the class that you are looking for: {options}."
 
 
 def _check_same_kind(first: list[Label], second: list[Label], names: tuple[str, str]) -> None:

@@ -134,7 +134,7 @@ def test_numpy_is_the_only_dependency():
         (lambda: ref.accuracy_score([0, 1], np.eye(2)), "argmax"),
         (lambda: ref.accuracy_score([0, 1], [0, [1, 2]]), "one label per sample"),
         (lambda: ref.f1_score([0, 1, 2], [0, 1, 2]), 'Pass average="macro"'),
-        (lambda: ref.f1_score(["a", "b"], ["a", "b"]), "as in pos_label='b'"),
+        (lambda: ref.f1_score(["a", "b"], ["a", "b"]), "pos_label='a' or pos_label='b'"),
         (lambda: ref.accuracy_score(TRUTH, PREDICTION[:1]), "y_pred has length 1"),
         (lambda: ref.roc_curve([0, 1], np.ma.array([0.1, 0.2], mask=[0, 1])), "missing"),
         (lambda: ref.f1_score([0], [0], average="mean"), "Choose one of"),
