@@ -55,7 +55,7 @@ EXERCISES = [
         "raising_the_threshold",
         right="c",
         wrong={
-            "a": "Precision falls if the cases that you stop flagging were true positives.",
+            "a": "Precision can fall if the cases that you stop flagging were true positives.",
             "b": "Recall stays where it is if the cases that you stop flagging are all negatives.",
             "d": "Accuracy rises if you drop false alarms, and falls if you drop true positives.",
         },

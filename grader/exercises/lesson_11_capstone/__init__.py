@@ -75,7 +75,7 @@ EXERCISES = [
             "a": "The interval also holds differences that matter. No proof of a gap is not "
             "proof of no gap.",
             "c": "The interval reaches below zero, so naive Bayes could be the cheaper one.",
-            "d": "More resamples steady the ends of the interval. Only more people narrow it.",
+            "d": "More resamples only steady the ends. More people would narrow the interval.",
         },
         hints=[
             "The interval holds the differences that fit the data. Which signs does it hold?",

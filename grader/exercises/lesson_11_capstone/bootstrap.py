@@ -103,7 +103,7 @@ _NOT_RESAMPLED = Finding(
 _SKIPPED = Finding(
     "left out one-class resamples",
     "Your interval leaves out the resamples that hold only one class.",
-    "Every resample counts. With a rare class, dropping those makes the interval too narrow.",
+    "Every resample counts. With a rare class, dropping those can distort the interval.",
 )
 _YES_OR_NO = {
     probes.labels_come_first: (1, _SWAPPED),
