@@ -153,7 +153,7 @@ def test_numpy_is_the_only_dependency():
         (lambda: ref.roc_curve([0, 1], [0.1, pd.NA]), "missing values"),
         (lambda: ref.roc_curve([0, 1], [0.1, np.inf]), "infinite"),
         (lambda: ref.roc_curve([0, 1], ["a", "b"]), "must hold numbers"),
-        (lambda: ref.roc_curve([1, 2], [0.1, 0.2]), "as in pos_label=2"),
+        (lambda: ref.roc_curve([1, 2], [0.1, 0.2]), "pos_label=1 or pos_label=2"),
         (lambda: ref.roc_auc_score([0.1, 0.9], [0, 1]), "first argument"),
         (lambda: ref.roc_auc_score([0, 1], np.eye(2)), r"table\[:, 1\]"),
         (lambda: ref.roc_auc_score([0, 1], [0, 1], max_fpr=0), "above 0"),
