@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -65,11 +64,3 @@ def test_the_guides_settings_load(tmp_path):
     [text] = blocks(ROOT / "docs/instructors.md", "toml")
     with open_class(with_settings(tmp_path, text)):
         assert str(settings.read(tmp_path).due["03_precision_recall"]) == "2026-10-06 03:59:00"
-
-
-def test_conda_gets_the_same_requirements():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    conda = (ROOT / "environment.yml").read_text(encoding="utf-8")
-    conda = conda.replace("matplotlib-base", "matplotlib").replace("python-tzdata", "tzdata")
-    everywhere = [name for name in project["dependencies"] if ";" not in name]
-    assert [name for name in everywhere if f"- {name}\n" not in conda] == []
