@@ -5,7 +5,7 @@ from importlib import metadata, util
 from grader import students_copy
 from grader.errors import UserError
 
-_NEEDS = {"start": ("jupyterlab",), "status": ("cloudpickle", "joblib", "psutil"), "reset": ()}
+_NEEDS = {"start": ("jupyterlab",), "status": ("joblib", "psutil"), "reset": ()}
 
 
 def require(command: str) -> None:

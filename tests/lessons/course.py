@@ -3,6 +3,7 @@
 import importlib
 import linecache
 import os
+import re
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -23,6 +24,11 @@ QUESTIONS = [item for item in ITEMS if item not in FUNCTIONS]
 @cache
 def notebook(lesson, copy="solutions"):
     return read_lesson(folders.notebook_path(folders.SHIPPED / copy, lesson))
+
+
+def needs_scikit_learn(lesson):
+    code = (cell.source for cell in notebook(lesson).cells if cell.is_code)
+    return any(re.search(r"(?m)^\s*(from|import) sklearn", source) for source in code)
 
 
 def run_source(source, namespace):

@@ -21,7 +21,7 @@ from grader.checking.suite import suite_for
 from tests.lessons import course
 from tests.lessons.course import REGISTRY, defined, verdict
 
-LESSONS = [lesson for lesson in course.LESSONS if "scikit_learn" not in lesson]
+LESSONS = [lesson for lesson in course.LESSONS if not course.needs_scikit_learn(lesson)]
 ITEMS = [(lesson, name) for lesson, name in course.ITEMS if lesson in LESSONS]
 FUNCTIONS = [item for item in ITEMS if item in course.FUNCTIONS]
 HIDDEN_SEED = 11

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from grader import folders
 from grader.lessons import parse_lesson, read_lesson
 from tests.browser.lab import PATIENCE_SECONDS
+from tests.lessons.course import needs_scikit_learn
 from tests.site import pyodide
 from tests.site.tab import Tab, host
 from tests.support import Notebook, cli, edit_master, grade, hand_in, not_passed, scores
@@ -31,16 +32,6 @@ def path_of(lesson):
 
 def master_of(lesson):
     return read_lesson(folders.SHIPPED / "solutions" / path_of(lesson))
-
-
-def needs_scikit_learn(lesson):
-    code = (cell.source for cell in master_of(lesson).cells if cell.is_code)
-    return any(re.search(r"(?m)^\s*(from|import) sklearn", source) for source in code)
-
-
-def is_drawn_live(cell):
-    """The capstone's resamples of the learner's own choice need matplotlib, which is not here."""
-    return "bootstrap_histogram" in cell["source"] and "our_costs" in cell["source"]
 
 
 def solve(tab, lesson, leave_out=()):
@@ -124,7 +115,7 @@ def test_a_solved_lesson_runs_from_top_to_bottom(visit, lesson):
         assert all(cell["execution_count"] for cell in code if cell["source"].strip())
         for cell in code:
             kinds = {kind for output in cell["outputs"] for kind in output.get("data", {})}
-            if re.search(r"(?m)^figures\.", cell["source"]) and not is_drawn_live(cell):
+            if re.search(r"(?m)^figures\.", cell["source"]):
                 assert "image/png" in kinds, cell["source"]
             if cell["source"].startswith("check("):
                 assert "text/html" in kinds, cell["source"]

@@ -22,6 +22,7 @@ _FOR_INSTRUCTORS = "grader/classroom/"
 FOR_LESSONS = (
     "anywidget>=0.9.18",
     "click>=8",
+    "cloudpickle>=3",
     "ipython>=7.34",
     "ipywidgets>=7.7",
     "matplotlib>=3.9",
@@ -30,7 +31,7 @@ FOR_LESSONS = (
     "traitlets>=5.7",
 )
 # At the versions that the full package asks for.
-_FOR_THE_DESKTOP = {"cloudpickle", "ipython", "ipywidgets", "joblib", "jupyterlab", "psutil"}
+_FOR_THE_DESKTOP = {"ipython", "ipywidgets", "joblib", "jupyterlab", "psutil"}
 
 
 def package_files() -> Files:

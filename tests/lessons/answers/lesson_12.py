@@ -1,10 +1,11 @@
-"""Answers to lesson 12 as learners might write them, and the numbers that its prose quotes."""
+"""Answers to lesson 12 as learners might write them, and the numbers that its prose quotes.
+
+The answers are also read in Pyodide, so scikit-learn is imported only where it is used.
+"""
 
 from itertools import product
 
 import numpy as np
-from sklearn.calibration import calibration_curve
-from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
 from explore import load, load_capstone
 from explore.widgets.bending import bend
@@ -133,6 +134,9 @@ WRONG = {
 
 
 def _worked_examples():
+    from sklearn.calibration import calibration_curve
+    from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
+
     penalties = " | ".join(f"{abs(np.log(p)):.2f}" for p in (1, 0.8, 0.6, 0.2, 0.01, 0.0001))
     shares, means = calibration_curve([0, 0, 0, 1, 1, 0], [0.1, 0.1, 0.2, 0.2, 0.8, 1], n_bins=2)
     gaps = abs(shares - means)
@@ -154,6 +158,9 @@ def _worked_examples():
 
 
 def _bent_spam():
+    from sklearn.calibration import calibration_curve
+    from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
+
     spam = load("spam")
     y, scores = spam.y_true, spam.scores
     bold, timid = bend(scores, 3, 0), bend(scores, 0.3, 0)
@@ -169,6 +176,9 @@ def _bent_spam():
 
 
 def _naive_bayes():
+    from sklearn.calibration import calibration_curve
+    from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
+
     capstone = load_capstone()
     y, bayes = capstone.validation.y_true, capstone.validation.scores["naive_bayes"]
     truth, test = capstone.test.y_true, capstone.test.scores["naive_bayes"]
