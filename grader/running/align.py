@@ -133,7 +133,7 @@ class Placed:
     part: Part | None = None
     is_spare: bool = False  # another copy stands for the part
 
-    @property
+    @cached_property
     def is_changed(self) -> bool:
         if self.part is None:
             return bool(self.cell.source.strip())
