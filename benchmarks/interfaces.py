@@ -78,10 +78,10 @@ def _command_rows(top: Path) -> Iterator[list[str]]:
     copy_lessons(top / "my-course")
     for lesson in course.LESSONS:
         folders.notebook_path(top / "my-course", lesson).write_bytes(Notebook(lesson).encode())
-    yield timed("`status`, all eleven solved", "status")
+    yield timed("`status`, every lesson solved", "status")
     yield timed("`reset`", "reset", "3")
     yield timed("`release`, one lesson", "release", "3")
-    yield timed("`release`, all eleven", "release")
+    yield timed("`release`, every lesson", "release")
     for size in (30, 300):
         folder = top / f"class-{size}"
         yield timed(f"`demo`, {size} students", "demo", "--students", str(size), "--class", folder)
@@ -89,10 +89,6 @@ def _command_rows(top: Path) -> Iterator[list[str]]:
         yield timed(f"`grade` again, {size} unchanged", "grade", download, "--class", folder)
         options = "--lesson", "3", "--out", "up.csv", "--auto-only", "--class", folder
         yield timed(f"`export`, {size} students", "export", roster, *options)
-    yield [
-        "`review`, until the server answers",
-        f"{seconds(lambda: _until_serving(top, 'review')):.2f} s",
-    ]
 
 
 def report() -> Iterator[str]:

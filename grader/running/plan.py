@@ -19,7 +19,6 @@ _BEYOND_NAMES = re.compile(
 )
 # A word in the code, and what the warm process should have imported by then.
 _LIBRARIES = {
-    "figures": "explore.figures._look",
     "explore": "explore.widgets",
     "matplotlib": "matplotlib.pyplot",
     "pandas": "pandas",
@@ -77,13 +76,20 @@ def plan(placed: Sequence[Placed], assignment: Assignment) -> list[Step]:
 
 
 def faithful_plan(saved: Sequence[SavedCell], placed: Sequence[Placed]) -> list[Step]:
-    """Every code cell as it was saved, as Run All would run it."""
+    """Every code cell as it was saved, as Run All would run it, less the lesson's own drawing."""
+    untouched = {item.cell for item in placed if item.part and not item.is_changed}
     tests = {item.cell: item.part for item in placed if item.part and item.part.master.is_test}
     steps: list[Step] = []
     for cell in (cell for cell in saved if cell.kind == "code"):
-        steps.append(Run(cell.source, Placed(cell), mode=Mode.WHOLE))
+        source = _without_drawing(cell.source) if cell in untouched else cell.source
+        steps.append(Run(source, Placed(cell), mode=Mode.WHOLE))
         steps += [Judge(tests[cell])] if cell in tests else []
     return steps
+
+
+def _without_drawing(source: str) -> str:
+    """A figure takes as long as a whole notebook. Its arguments are still worked out."""
+    return re.sub(r"(?m)^figures\.\w+\(", "(lambda *args, **kwargs: None)(", source)
 
 
 def may_differ(saved: Sequence[SavedCell], placed: Sequence[Placed], steps: Sequence[Step]) -> bool:
@@ -160,3 +166,5 @@ def libraries_for(steps: Sequence[Step]) -> Iterator[str]:
         re.findall(r"\b(?:from|import) +(?:[\w. ]*\([^)]*\)|.*)", _PROSE.sub("", code))
     )
     yield from (module for word, module in _LIBRARIES.items() if word in imports)
+    if "figures." in code:  # importing it loads no matplotlib, which would slow every later fork
+        yield "explore.figures._look"
