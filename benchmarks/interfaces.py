@@ -11,8 +11,8 @@ from typing import Any
 
 from benchmarks.timing import COURSE, executed, run, seconds, table
 from grader import CheckFailed, check, folders
+from grader.checking import suite
 from grader.checking.calling import trusted
-from grader.checking.suite import suite_for
 from grader.learner.workspace import copy_lessons
 from tests.browser.lab import serve
 from tests.lessons import course
@@ -27,7 +27,7 @@ def _import_seconds(statement: str) -> float:
 
 
 def _check_seconds(name: str, answer: Any) -> float:
-    suite_for.cache_clear()  # as on the first check of an exercise
+    suite._suite.cache_clear()  # as on the first check of an exercise
     with contextlib.redirect_stdout(io.StringIO()):
         return seconds(lambda: _quietly(name, answer))
 

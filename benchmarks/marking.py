@@ -19,6 +19,10 @@ _TIME_PAINTS = """window.paints = [];
 addEventListener("keydown", (event) => event.key === "Enter" && requestAnimationFrame(() => {
     setTimeout(() => paints.push(performance.now() - event.timeStamp));
 }), true)"""
+# The formgrader's keys wait for MathJax, which is on a CDN. Without it, its pages load sooner.
+_NO_MATHJAX = """window.MathJax = {Hub: {
+    Config() {}, Startup: {signal: {Interest() {}}},
+}}"""
 
 
 def _ours(browser: Any, course: Path) -> list[str]:
@@ -43,6 +47,8 @@ def _formgrader(browser: Any, course: Path) -> list[str]:
     times, start = [], time.perf_counter()
     with serve(course) as server, browser.new_page() as page:
         page.route(lambda url: not url.startswith(server.base_url), lambda route: route.abort())
+        page.set_extra_http_headers({"Authorization": f"token {server.token}"})
+        page.add_init_script(_NO_MATHJAX)
         page.goto(server.url(f"formgrader/gradebook/{LESSON}/{LESSON}"))
         page.get_by_role("link", name="Submission #1", exact=True).click()
         ready = "window.formgrader?.grades?.loaded && formgrader.comments.loaded"
