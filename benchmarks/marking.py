@@ -56,10 +56,10 @@ def _formgrader(browser: Any, course: Path) -> list[str]:
         opening = time.perf_counter() - start
         for _ in range(ANSWERS):
             page.locator(f"input#{ESSAY}").fill("2")
+            shown = page.evaluate("formgrader.submission_id")
             start = time.perf_counter()
-            with page.expect_navigation():
-                page.keyboard.press("Control+.")
-            page.wait_for_function(ready)
+            page.keyboard.press("Control+.")
+            page.wait_for_function(f"id => {ready} && formgrader.submission_id !== id", arg=shown)
             times.append((time.perf_counter() - start) * 1000)
     return ["3", _spread(times), "1", f"{opening:.1f} s"]
 
