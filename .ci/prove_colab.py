@@ -43,6 +43,7 @@ PINS = [
     "numpy==2.1.3",
     "psutil==5.9.5",
     "scikit-learn==1.6.1",
+    "scipy==1.16.3",
     "traitlets==5.7.1",
     "click",
     "pip",
