@@ -104,6 +104,10 @@ def caret(node: ast.AST, function: Function) -> list[str]:
     """The whole statement is rewritten, as `^` and `**` group their neighbours differently."""
     if isinstance(node, ast.Assign | ast.Return):
         text = unparse(node)
+        for inner in ast.walk(node):
+            match inner:  # `unparse` drops the brackets of `(a - b) ^ 2`, and `**` needs them
+                case ast.BinOp(left, ast.BitXor()) if left.col_offset != inner.col_offset:
+                    text = text.replace(f"{unparse(left)} ^ ", f"({unparse(left)}) ^ ")
         if any(power in text for power in (" ^ 2", " ^ 0.5", " ^ -1")):
             return [text.replace(" ^ ", " ** ")]
     return []

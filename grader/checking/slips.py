@@ -37,7 +37,7 @@ _SLIPS = [
     Slip(rewrites.quoted_label, Proof.ANY_EFFECT, "compared labels with text",
          "`{}` compares a number with text, and those are never equal.", "Leave the quotes off."),
     Slip(rewrites.caret, Proof.ANY_EFFECT, "used ^ for a power",
-         "In `{}`, `^` is not a power.", "Powers are written `**`."),
+         "In Python, `^` is not a power.", "Powers are written `**`."),
     Slip(rewrites.tilde, Proof.ANY_EFFECT, "used ~ on integers",
          "`{}` uses `~` on integers, where `~0` is -1 and `~1` is -2.",
          "It means 'not' only for boolean arrays. Compare with `== 0` instead."),

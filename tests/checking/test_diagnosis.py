@@ -41,6 +41,12 @@ def test_messy_answers_are_told_the_cause_and_nothing_about_a_loop_they_lack(wor
     assert "loop" not in text or "loop" in written.read(source).has
 
 
+def test_a_caret_after_brackets_is_one_slip():
+    text = card("def brier_score(y, s):\n    return np.mean((np.array(s) - np.array(y))^2)")
+    assert "not a power" in text
+    assert "second thing" not in text
+
+
 def test_the_message_does_not_depend_on_the_clock():
     source = next(source for words, source in MESSY if words == "`tp - fp`")
     calm = card(source)
