@@ -29,6 +29,10 @@ class Mistake(Finding):
 
     faulty: Callable[..., Any]
 
+    @classmethod
+    def worded_as(cls, finding: Finding, faulty: Callable[..., Any]) -> "Mistake":
+        return cls(finding.name, finding.says, finding.nudge, faulty)
+
 
 @dataclass(frozen=True)
 class Trait:

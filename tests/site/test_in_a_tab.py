@@ -11,16 +11,16 @@ import pytest
 from playwright.sync_api import expect
 
 from grader import folders
-from grader.lessons import parse_lesson, read_lesson
+from grader.lessons import parse_lesson
 from tests.browser.lab import PATIENCE_SECONDS
-from tests.lessons.course import needs_scikit_learn
+from tests.lessons.course import LESSONS, needs_scikit_learn
+from tests.lessons.course import notebook as master_of
 from tests.site import pyodide
 from tests.site.tab import Tab, host
 from tests.support import Notebook, cli, edit_master, grade, hand_in, not_passed, scores
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
 
-LESSONS = folders.lessons_in(folders.SHIPPED / "solutions")
 FIRST, SECOND, THIRD = LESSONS[:3]
 SUB_PATH = "~ada/term-1/"
 HIDDEN_TEST = "\n### BEGIN HIDDEN TESTS\nassert 'a hidden marker'\n### END HIDDEN TESTS"
@@ -28,10 +28,6 @@ HIDDEN_TEST = "\n### BEGIN HIDDEN TESTS\nassert 'a hidden marker'\n### END HIDDE
 
 def path_of(lesson):
     return f"{lesson}/{lesson}.ipynb"
-
-
-def master_of(lesson):
-    return read_lesson(folders.SHIPPED / "solutions" / path_of(lesson))
 
 
 def solve(tab, lesson, leave_out=()):

@@ -185,10 +185,6 @@ def _judge_ends(low: float, high: float, count: int, level: float, sign: int) ->
     )
 
 
-def _drawing(finding: Finding, faulty: Callable[..., Any]) -> Mistake:
-    return Mistake(finding.name, finding.says, finding.nudge, faulty)
-
-
 def _ending(name: str, does: str, nudge: str, ends: Callable[..., Any]) -> Mistake:
     return Mistake(name, f"Your function {does}.", nudge, Bootstrap(ends=ends))
 
@@ -208,11 +204,12 @@ BOOTSTRAP_INTERVAL = Exercise(
         "A level of 0.95 needs `np.quantile` at 0.025 and 0.975. Work those out from `level`.",
     ],
     mistakes=[
-        _drawing(_SHUFFLED, Bootstrap(lambda rng, size: rng.permutation(size))),
-        _drawing(_SEPARATELY, Bootstrap(paired=False)),
-        _drawing(_REUSED, Bootstrap(lambda _, size: np.arange(size) // 2 * 2)),
-        _drawing(_NOT_RESAMPLED, Bootstrap(lambda _, size: np.arange(size))),
-        _drawing(_LEFT_OUT, Bootstrap(lambda rng, size: rng.integers(size - 1, size=size))),
+        Mistake.worded_as(_SHUFFLED, Bootstrap(lambda rng, size: rng.permutation(size))),
+        Mistake.worded_as(_SEPARATELY, Bootstrap(paired=False)),
+        Mistake.worded_as(_REUSED, Bootstrap(lambda _, size: np.arange(size) // 2 * 2)),
+        Mistake.worded_as(_NOT_RESAMPLED, Bootstrap(lambda _, size: np.arange(size))),
+        Mistake.worded_as(_LEFT_OUT,
+                          Bootstrap(lambda rng, size: rng.integers(size - 1, size=size))),
         _ending("ignored the level", "always returns the middle 95%, whatever `level` is",
                 _TAILS, lambda values, _: _middle(values, 0.95)),
         _ending("did not halve the tails", "leaves out the share `1 - level` at each end",

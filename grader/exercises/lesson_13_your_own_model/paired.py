@@ -180,10 +180,6 @@ def _judge_ends(low: float, high: float, count: int, level: float) -> Finding | 
     )
 
 
-def _like(finding: Finding, faulty: Callable[..., Any]) -> Mistake:
-    return Mistake(finding.name, finding.says, finding.nudge, faulty)
-
-
 def _ending(name: str, does: str, nudge: str, ends: Callable[..., Any]) -> Mistake:
     return Mistake(name, f"Your function {does}.", nudge, PairedBootstrap(ends=ends))
 
@@ -214,10 +210,12 @@ PAIRED_BOOTSTRAP = Exercise(
         "`level`.",
     ],
     mistakes=[
-        _like(_UNPAIRED, PairedBootstrap(paired=False)),
-        _like(_BACKWARDS, PairedBootstrap(ends=lambda a, b, level: _middle(b - a, level))),
-        _like(_SHUFFLED, PairedBootstrap(lambda rng, size: rng.permutation(size))),
-        _like(_LEFT_OUT, PairedBootstrap(lambda rng, size: rng.integers(size - 1, size=size))),
+        Mistake.worded_as(_UNPAIRED, PairedBootstrap(paired=False)),
+        Mistake.worded_as(_BACKWARDS,
+                          PairedBootstrap(ends=lambda a, b, level: _middle(b - a, level))),
+        Mistake.worded_as(_SHUFFLED, PairedBootstrap(lambda rng, size: rng.permutation(size))),
+        Mistake.worded_as(_LEFT_OUT,
+                          PairedBootstrap(lambda rng, size: rng.integers(size - 1, size=size))),
         _ending("subtracted two intervals", "subtracts the ends of B's interval from those of A's",
                 _ONE_GAP, lambda a, b, level: _middle(a, level) - _middle(b, level)),
         _ending("left out model B", "returns an interval for A alone",
