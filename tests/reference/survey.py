@@ -16,7 +16,7 @@ import reference_impl as ref
 from explore import ThresholdExplorer, figures
 from explore.figures._arguments import call_key
 from grader.checking.calling import trusted
-from grader.checking.memory import MEMORY
+from grader.checking.memory import MEMORY, Memory
 from grader.checking.suite import suite_for
 from tests.lessons import course
 from tests.lessons.course import REGISTRY, defined, verdict
@@ -172,7 +172,7 @@ def lessons():
     """What each cell prints and shows: figures by their alt text, explorers by their numbers."""
     found = {}
     for lesson in LESSONS:
-        MEMORY.hints_shown.clear()
+        vars(MEMORY).update(vars(Memory()))  # a new kernel, whatever other tests have checked
         namespace = {"__name__": "__main__"}
         for index, cell in enumerate(course.notebook(lesson).cells):
             if cell.is_code and not cell.is_test:
