@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.checking import crashes, written
-from grader.checking.answer import Answer, Look, StandIns
+from grader.checking.answer import Answer, StandIns
 from grader.checking.calling import DIED, TIMEOUT, Outcome, OutOfTime
 from grader.checking.credit import (
     Credit,
@@ -63,7 +63,7 @@ def judge_on(seeds: Sequence[int], name: str, answer: Answer, registry: Registry
     if look.outcome.value == {OBJECT: "ellipsis"}:
         return Result(name, Status.NOT_ATTEMPTED, "Put your answer in place of the three dots.")
     if isinstance(item, Question):
-        return _judge_value(item, look)
+        return judge_value(item, look.outcome.value)
     if not look.is_callable:
         says = f"`{name}` is {describe(look.outcome.value)} here, not a function."
         nudge = "Has a variable taken its name? Rename that, and run the cell with `def` again."
@@ -113,8 +113,7 @@ def _may_be_slow(exercise: Exercise, answer: Answer) -> bool:
     return bool(makes_range) and has_grid(answer)
 
 
-def _judge_value(question: Question, look: Look) -> Result:
-    value = look.outcome.value
+def judge_value(question: Question, value: Any) -> Result:
     unreadable = Finding(
         "gave the wrong kind of value",
         f"Your answer is {describe(value)}, which is not the form that the question asks for.",
