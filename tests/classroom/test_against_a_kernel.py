@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from contextlib import contextmanager
 
+import pytest
 from jupyter_client.manager import start_new_kernel
 
 from tests.classroom.habits import LOCAL_LIBRARY, Student
@@ -50,6 +51,7 @@ def passed_in(client, notebook, top):
     return {found[1] for text in texts if (found := re.match(r"(\w+): passed", text))}
 
 
+@pytest.mark.platform
 @needs_sandbox
 def test_what_passes_in_a_real_kernel_passes_or_waits(tmp_path):
     (tmp_path / f"{LOCAL_LIBRARY}.py").write_text("one = 1")

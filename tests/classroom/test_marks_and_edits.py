@@ -106,6 +106,7 @@ def test_a_mark_taken_back_after_a_killed_run_stays_taken_back(term, step):
     assert totals(term) == {"ann": "18"}
 
 
+@pytest.mark.platform
 def test_work_collected_and_marked_with_stock_nbgrader_keeps_its_mark(term):
     submitted = hand_in(term.course / "submitted", {f"ann/{L3}": SOLVED}, f"{L3}.ipynb")
     nbgrader(term.course, "generate_assignment", L3, "--force")

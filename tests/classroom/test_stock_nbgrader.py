@@ -79,6 +79,7 @@ def assert_feedback_keeps_secrets(course):
     )
 
 
+@pytest.mark.platform
 def test_export_and_feedback_agree_with_our_scores(course):
     nbgrader(course, "export")
     exported = {row["student_id"]: float(row["score"]) for row in read_csv(course / "grades.csv")}
@@ -89,6 +90,7 @@ def test_export_and_feedback_agree_with_our_scores(course):
     assert_feedback_keeps_secrets(course)
 
 
+@pytest.mark.platform
 def test_stock_autograde_gives_the_same_points(course, tmp_path):
     again = shutil.copytree(course, tmp_path / "class")
     (again / "gradebook.db").unlink()
@@ -99,6 +101,7 @@ def test_stock_autograde_gives_the_same_points(course, tmp_path):
     assert_feedback_keeps_secrets(again)
 
 
+@pytest.mark.platform
 def test_the_gradebook_has_nbgraders_schema_version(course):
     from nbgrader.api import get_alembic_version
 
@@ -108,6 +111,7 @@ def test_the_gradebook_has_nbgraders_schema_version(course):
         assert stored == [(get_alembic_version().strip(),)]
 
 
+@pytest.mark.platform
 def test_validate_tells_solved_from_untouched(course):
     solved, untouched = (
         nbgrader(course, "validate", f"submitted/{who}/{LESSON}/{LESSON}.ipynb")

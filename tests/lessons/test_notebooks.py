@@ -55,6 +55,7 @@ def _run(lesson, copy):
     return [output for cell in document.cells for output in cell.get("outputs", [])]
 
 
+@pytest.mark.platform
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_solved_lesson_runs_cleanly(lesson):
     outputs = _run(lesson, "solutions")
@@ -62,6 +63,7 @@ def test_solved_lesson_runs_cleanly(lesson):
     assert any("image/png" in output.get("data", {}) for output in outputs)
 
 
+@pytest.mark.platform
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_untouched_lesson_fails_only_its_checks(lesson):
     outputs = _run(lesson, "lessons")
