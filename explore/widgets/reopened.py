@@ -1,6 +1,6 @@
-"""What stands in for an explorer in a saved notebook, once the kernel that ran it has gone."""
+"""What stands in for a widget in a saved notebook, once the kernel that ran it has gone."""
 
-NOTE = "This explorer comes back when you run the cells from the top."
+NOTE = "What was here comes back when you run the cells from the top."
 
 # JupyterLab gives a widget's output this class only when it writes an error in the widget's place.
 _LOST = (
@@ -8,7 +8,7 @@ _LOST = (
     " > .jp-OutputArea-output.jupyter-widgets"
 )
 
-# An output of its own, straight after the explorer's. It is saved with the notebook, and unseen.
+# An output of its own, straight after the widget's. It is saved with the notebook, and unseen.
 STYLE = f"""<style class="mx-reopened">
 .jp-OutputArea-child:has(.mx-reopened) {{ display: none }}
 {_LOST} {{ visibility: hidden; font-size: 0 }}

@@ -1,4 +1,4 @@
-"""Slips in calling `check`, `hint`, `solution` and `progress`. Each gets the call to type."""
+"""Slips in calling `check` and the notebook's other functions. Each gets the call to type."""
 
 import functools
 import inspect
@@ -13,7 +13,7 @@ from grader.errors import UserError
 from grader.exercises import Exercise, registry
 from grader.exercises.registry import closest
 
-CALLS = ("check", "hint", "solution", "progress")
+CALLS = ("check", "hint", "solution", "progress", "practice")
 _NEEDS = {
     "check": "`check` needs the exercise's name in quotes, and then your answer without quotes.",
     "hint": "`hint` needs just the exercise's name, in quotes.",
@@ -63,6 +63,8 @@ def usage(call: str, arguments: Iterable[Any]) -> str:
     """How to write `call`, for the exercise that the learner seems to mean."""
     if call == "progress":
         return "`progress` needs nothing in its brackets. Write `progress()`."
+    if call == "practice":
+        return 'Write `practice(3)` for a lesson, or `practice("recall")` for a topic.'
     words = [*_typed_in(call), *(getattr(value, "__name__", value) for value in arguments)]
     names = every_name()
     meant = (closest(word, names) for word in words if isinstance(word, str))

@@ -12,6 +12,14 @@ def course() -> Path | None:
     return folders.enclosing_course(Path.cwd())
 
 
+def learners_folder() -> Path:
+    """The folder that holds the lessons' folders. For a notebook on its own, the one it is in."""
+    here = Path.cwd()
+    names = set(folders.lessons_in(folders.SHIPPED / "lessons"))
+    nearby = (here, here.parent)
+    return next((one for one in nearby if any((one / name).is_dir() for name in names)), here)
+
+
 def saved_lesson(exercise: str = "") -> Lesson | None:
     """This notebook as last saved. `exercise` is one that it has, to tell it from others."""
     here = Path.cwd()
@@ -25,10 +33,10 @@ def saved_lesson(exercise: str = "") -> Lesson | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def saved_course() -> dict[str, Lesson]:
-    """The copy of each lesson that was saved last, by the name of its folder beside this one."""
+def saved_course(home: Path) -> dict[str, Lesson]:
+    """The copy of each lesson that was saved last, by the name of its folder in `home`."""
     lessons = {}
-    for folder in sorted(Path.cwd().parent.glob("[!.]*/")):
+    for folder in sorted(home.glob("[!.]*/")):
         paths = sorted(folders.notebooks_in(folder), key=lambda path: -path.stat().st_mtime)
         if lesson := next(filter(None, map(_read, paths)), None):
             lessons[folder.name] = lesson

@@ -1,5 +1,7 @@
 """What `progress` shows: each check once, and what can be seen of the written answers."""
 
+from pathlib import Path
+
 from grader.checking import open_lesson, render, showing
 from grader.checking.memory import MEMORY
 from grader.checking.result import Status
@@ -8,6 +10,7 @@ from grader.lessons import Cell, Lesson
 
 _PEN = render.LOOKS[Status.NEEDS_MARKING][0]
 _BLANK = render.LOOKS[Status.NOT_ATTEMPTED][0]
+_ALL_DONE = "You have finished. Well done. To keep it fresh, `practice()` mixes every lesson."
 
 
 def show() -> None:
@@ -35,7 +38,8 @@ def show() -> None:
 
 
 def show_course() -> None:
-    lessons = {name: one for name, one in open_lesson.saved_course().items() if one.checks}
+    saved = open_lesson.saved_course(Path.cwd().parent)
+    lessons = {name: one for name, one in saved.items() if one.checks}
     if not lessons:
         showing.show_card("No saved lessons here", ["`progress()` shows this notebook's checks."])
         return
@@ -51,9 +55,17 @@ def show_course() -> None:
             f"{render.LOOKS[Status.PASSED][0] if is_done else _BLANK} `{name}` {state}{blank}"
         )
     lines.append("Other lessons are shown as you last ran and saved them.")
-    lines.append(f"Next: `{unfinished[0]}`." if unfinished else "You have finished. Well done.")
+    lines.append(f"Next: `{unfinished[0]}`." if unfinished else _ALL_DONE)
     done = len(lessons) - len(unfinished)
     showing.show_card(f"The course: {done} of {len(lessons)} lessons finished", lines)
+
+
+def lessons_begun(home: Path) -> set[str]:
+    """Those with a check that has passed, in this kernel or in a notebook saved in `home`."""
+    passed = {name for name, result in MEMORY.latest.items() if result.passed}
+    passed = passed.union(*map(_passed_when_saved, open_lesson.saved_course(home).values()))
+    lesson_of = registry.load(open_lesson.course()).lesson_of
+    return {lesson_of[name] for name in passed if name in lesson_of}
 
 
 def _has_passed(name: str, when_saved: set[str]) -> bool:

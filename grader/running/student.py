@@ -186,7 +186,8 @@ def _hide_the_grader(check: Callable[..., None]) -> None:
     idle: Callable[..., None] = lambda *args, **kwargs: None  # noqa: E731
     stand_in = sys.modules["grader"] = ModuleType("grader")
     stand_in.__spec__ = ModuleSpec("grader", None)  # a lesson asks whether the course is there
-    vars(stand_in).update(dict.fromkeys(["hint", "progress", "solution"], idle), check=check)
+    vars(stand_in).update(dict.fromkeys(["hint", "practice", "progress", "solution"], idle))
+    vars(stand_in)["check"] = check
     vars(stand_in)["CheckFailed"] = AssertionError
     ours, frame = vars(calling), sys._getframe
 

@@ -4,7 +4,7 @@ export default {
     const view = Math.random().toString(36).slice(2);
     const frames = [];
     let opened;
-    el.textContent = "Waiting for Python. If no explorer appears, run the cells from the top.";
+    el.textContent = "Waiting for Python. If nothing appears, run the cells from the top.";
     async function receive(message) {
       if (message.kind === "frame") return opened ? opened.receive(message) : frames.push(message);
       if (message.view !== view) return;
@@ -15,7 +15,7 @@ export default {
         urls[name] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
       }
       const [{ open }, { build }] = await Promise.all(
-        [urls["view.js"], urls[message.script]].map((url) => import(url)),
+        [urls["view.js"], urls["own.js"]].map((url) => import(url)),
       );
       Object.values(urls).forEach((url) => URL.revokeObjectURL(url));
       opened = open(model, el, message, build);

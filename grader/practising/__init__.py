@@ -1,0 +1,1 @@
+"""Endless problems in a notebook, with a record of how they went."""
