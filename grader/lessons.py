@@ -40,15 +40,15 @@ class Cell:
     def source(self) -> str:
         return "".join(self.raw["source"])
 
-    @property
+    @cached_property
     def nbgrader(self) -> dict[str, Any]:
         return self.raw["metadata"].get("nbgrader", {})
 
-    @property
+    @cached_property
     def grade_id(self) -> str:
         return self.nbgrader.get("grade_id", "")
 
-    @property
+    @cached_property
     def points(self) -> float:
         return float(self.nbgrader.get("points", 0))
 
@@ -56,28 +56,28 @@ class Cell:
     def id(self) -> str:
         return self.raw.get("id", "")
 
-    @property
+    @cached_property
     def is_code(self) -> bool:
         return self.raw["cell_type"] == "code"
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.nbgrader.get("solution"))
 
-    @property
+    @cached_property
     def is_graded(self) -> bool:
         return bool(self.nbgrader.get("grade") or self.nbgrader.get("task"))
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return self.is_graded and self.is_code and not self.is_answer
 
-    @property
+    @cached_property
     def is_written(self) -> bool:
         """An answer that a person marks."""
         return self.is_answer and self.is_graded
 
-    @property
+    @cached_property
     def is_supplied(self) -> bool:
         """Read-only code, which answers and tests may rely on."""
         return self.is_code and bool(self.grade_id) and not (self.is_answer or self.is_graded)
@@ -92,12 +92,12 @@ class Cell:
     def model_answer(self) -> str:
         return _MARKER.sub("", self.source).strip()
 
-    @property
+    @cached_property
     def open_source(self) -> str:
         """The source without hidden tests and mark schemes."""
         return _FOR_GRADERS.sub("", self.source).rstrip()
 
-    @property
+    @cached_property
     def hidden_source(self) -> str:
         return "\n".join(region[0] for region in _FOR_GRADERS.finditer(self.source))
 
@@ -184,7 +184,7 @@ class Lesson:
     cells: list[Cell]
     metadata: dict[str, Any]
 
-    @property
+    @cached_property
     def checks(self) -> list[Check]:
         return [check for cell in self.cells if cell.is_test for check in cell.checks]
 
@@ -203,8 +203,13 @@ class Lesson:
 
     def answer_of(self, cell: Cell) -> Cell:
         """The nearest answer that a test uses, or else the one above it. Any other is its own."""
-        if not cell.is_test:
-            return cell
+        return self._answers_of_tests.get(cell, cell)
+
+    @cached_property
+    def _answers_of_tests(self) -> dict[Cell, Cell]:
+        return {cell: self._nearest_answer(cell) for cell in self.cells if cell.is_test}
+
+    def _nearest_answer(self, cell: Cell) -> Cell:
         position = self.cells.index(cell)
         above = [c for c in reversed(self.cells[:position]) if c.is_answer]
         below = [c for c in self.cells[position:] if c.is_answer]

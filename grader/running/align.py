@@ -78,15 +78,19 @@ class Assignment:
 
     def was_handed_out(self, cell: Cell) -> bool:
         """Whether the hand-out asked for what this graded cell of the master gives points for."""
-        answer = self._part(self.answer_of(cell))
+        answer = self.part_of(self.answer_of(cell))
         if answer.handed_out is None:
             return False
         if cell.is_test:
-            return not self._never_asked_for(self._part(cell), answer.handed_out)
+            return not self._never_asked_for(self.part_of(cell), answer.handed_out)
         return answer.handed_out.is_answer or answer.handed_out.is_graded
 
-    def _part(self, cell: Cell) -> Part:
-        return next(part for part in self.parts if part.master is cell)
+    def part_of(self, cell: Cell) -> Part:
+        return self._by_master[cell]
+
+    @cached_property
+    def _by_master(self) -> dict[Cell, Part]:
+        return {part.master: part for part in self.parts}
 
     def _handed_out(self, cell: Cell, today: Cell | None) -> Part:
         if today is None:

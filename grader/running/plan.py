@@ -20,6 +20,7 @@ _BEYOND_NAMES = re.compile(
 # A word in the code, and what the warm process should have imported by then.
 _LIBRARIES = {
     "explore": "explore.widgets",
+    "figures": "explore.figures",
     "matplotlib": "matplotlib.pyplot",
     "pandas": "pandas",
     "sklearn": "sklearn.metrics",

@@ -6,7 +6,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from grader.lessons import Lesson
@@ -48,6 +48,7 @@ class SavedCell:
         return {name: answer.replace(", hidden=True", "").strip() for name, answer in calls}
 
 
+@lru_cache(maxsize=1024)  # most of a class's cells are the lesson's own
 def gist(source: str) -> str:
     """Text without what editors and encodings change: spacing and anything beyond ASCII."""
     return "".join(source.encode("ascii", "ignore").decode().split())
