@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 import click
 
+from grader import startup
 from grader.errors import UserError
 from grader.learner import commands
 
@@ -66,6 +67,7 @@ def _say_all(lines: Iterable[str]) -> None:
 @click.version_option(package_name="metrics-course")
 def main() -> None:
     """Learn classification metrics in Jupyter, or teach them to a class."""
+    startup.trim()
     commands.require(click.get_current_context().invoked_subcommand or "")
     # nbgrader and JupyterLab look for their companion programs on PATH.
     os.environ["PATH"] = os.pathsep.join(
@@ -170,11 +172,9 @@ def grade(
     --lesson also what an earlier version of the grader judged.
     """
     from grader.classroom.grade import grade
+    from grader.classroom.output import console
 
     summary = grade(submissions, class_path, sandbox=not no_sandbox, workers=jobs, **options)
-
-    from grader.classroom.output import console  # loads nbgrader, so only now
-
     _say_all(console.after_grade(summary, class_path))
 
 
@@ -264,12 +264,10 @@ def export(
 def demo(students: int, class_path: Path) -> None:
     """Make a simulated class, and grade it."""
     from grader.classroom.demo import demo
-
-    summary, roster = demo(class_path, students)
-
     from grader.classroom.output import console
     from grader.classroom.output.wording import quoted
 
+    summary, roster = demo(class_path, students)
     _say(f"Simulated a class of {students}. Every name and answer is made up.")
     _say_all(console.after_grade(summary, class_path))
     options = f"--lesson 3 --out upload.csv --auto-only --class {quoted(class_path)}"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader import folders
 from grader.classroom import records, settings
@@ -13,11 +12,9 @@ from grader.classroom.handout import versions
 from grader.classroom.intake.take_in import Source, TakenIn, take_in
 from grader.classroom.judging import queue
 from grader.classroom.opening import open_class
+from grader.classroom.output.publish import Published, publish
 from grader.errors import UserError
 from grader.running.launch import Policy, cannot_confine, why_no_sandbox
-
-if TYPE_CHECKING:
-    from grader.classroom.output.publish import Published
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Summary:
     taken: TakenIn | None
     lessons: Sequence[str]  # those that this run was about
     judged_now: int
-    published: "Published"
+    published: Published
 
 
 def grade(
@@ -62,8 +59,6 @@ def grade(
             versions.current(folder, lesson)  # a faulty master stops here, before any result
         if jobs:
             queue.run_jobs(jobs, policy, workers)
-
-        from grader.classroom.output.publish import publish
 
         command = " ".join(["grade", *([source.name] if source else []), *given])
         about = sorted({*lessons, *judged_lessons})

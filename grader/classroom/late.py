@@ -1,12 +1,12 @@
 """The late penalty, as an nbgrader plugin, so that stock `autograde` applies the same one."""
 
-import math
 from pathlib import Path
 
 from nbgrader.plugins import LateSubmissionPlugin
 from traitlets import Unicode
 
 from grader.classroom import settings
+from grader.classroom.deciding.lateness import percent_per_day
 
 
 class PercentPerDay(LateSubmissionPlugin):
@@ -21,4 +21,4 @@ class PercentPerDay(LateSubmissionPlugin):
     ) -> float | None:
         if not self.percent:
             return super().late_submission_penalty(student_id, score, total_seconds_late)
-        return score * min(1, math.ceil(total_seconds_late / 86400) * self.percent / 100)
+        return percent_per_day(self.percent)(student_id, score, total_seconds_late)

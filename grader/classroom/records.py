@@ -4,7 +4,7 @@ import fnmatch
 import json
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,12 @@ def load(path: Path) -> Any:
 
 
 def save(path: Path, data: Any) -> None:
-    write_file(path, json.dumps({"format": FORMAT, "data": data}, default=asdict))
+    write_file(path, json.dumps({"format": FORMAT, "data": data}, default=_as_dict))
+
+
+def _as_dict(record: Any) -> dict[str, Any]:
+    """One level only: `asdict` would copy everything below it too."""
+    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def _pages(folder: ClassFolder, log: str) -> list[str]:

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import psutil
 
+from grader import startup
 from grader.errors import UserError
 from grader.running.launch import Launcher, Policy, kill_tree
 from grader.running.quota import workers_that_fit
@@ -56,6 +57,7 @@ def judges(policy: Policy, count: int) -> Iterator[Mapper]:
 
 def _start_worker(policy: Policy, workspace: Path) -> None:
     global _launcher
+    startup.trim()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process handles Ctrl-C
     threading.Thread(target=_follow_parent, args=[workspace], daemon=True).start()
     _launcher = Launcher(policy, workspace)

@@ -16,6 +16,15 @@ Copy = tuple[Arrival, Download]
 Penalty = Callable[[str, float, float], float | None]  # of a student, their score and seconds late
 
 
+def percent_per_day(percent: float) -> Penalty:
+    """A day that has begun counts in full."""
+
+    def penalty(student: str, score: float, seconds_late: float) -> float | None:
+        return score * min(1, math.ceil(seconds_late / DAY) * percent / 100) if percent else None
+
+    return penalty
+
+
 @dataclass(frozen=True)
 class NbgraderRules:
     """What the instructor has set through nbgrader itself. The settings file comes first."""

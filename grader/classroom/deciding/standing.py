@@ -87,6 +87,7 @@ class Standing:
     notes: list[Reason]
     deadlines: dict[str, Deadline]
     uploads: list[Upload]
+    basis: str = field(default="", compare=False)  # a digest of what the works were decided from
 
     @cached_property
     def by_lesson(self) -> dict[str, list[Work]]:

@@ -45,9 +45,17 @@ def jobs_for(
             yield Job(folder, notebook, digests[notebook.lesson], rules)
 
 
+def _get_ready_to_publish(jobs: Sequence[Job]) -> None:
+    """While the workers are busy, as afterwards only one core would be."""
+    from grader.classroom.marking.exchange import add_lessons
+
+    importlib.import_module("grader.classroom.output.pages")
+    add_lessons(jobs[0].folder, {job.notebook.lesson for job in jobs})
+
+
 def run_jobs(jobs: Sequence[Job], policy: Policy, workers: int | None) -> None:
     with pool.judges(policy, min(workers or pool.cores(), len(jobs))) as run_all:
         finished = run_all(judge_one, jobs)
-        importlib.import_module("nbgrader")  # needed next, and it takes seconds: load it meanwhile
+        _get_ready_to_publish(jobs)
         for _ in tqdm(finished, "Grading", len(jobs), unit="notebook", disable=None):
             pass

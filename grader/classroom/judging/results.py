@@ -52,9 +52,13 @@ def key_of(notebook: Arrival) -> Key:
     return notebook.lesson, notebook.sha256
 
 
+def folder_of(folder: ClassFolder, lesson: str) -> Path:
+    return folder.records / "cache" / lesson
+
+
 def path_of(folder: ClassFolder, key: Key, part: str = "json") -> Path:
     """`part` is also `autograded` or `submitted`: the notebook as that nbgrader folder holds it."""
-    return folder.records / "cache" / key[0] / f"{key[1][:20]}.{part}"
+    return folder_of(folder, key[0]) / f"{key[1][:20]}.{part}"
 
 
 def save(folder: ClassFolder, key: Key, judged: Judged) -> None:

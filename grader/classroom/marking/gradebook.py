@@ -1,6 +1,6 @@
 """Opens nbgrader's gradebook, and reads and writes it in bulk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -44,6 +44,19 @@ def open_gradebook(folder: ClassFolder) -> Iterator[Any]:
         raise UserError(
             f"Cannot use {folder.root / 'gradebook.db'}: {error.orig}. {advice}"
         ) from None
+
+
+def watch_other_writers(db: Any) -> Callable[[], bool]:
+    """A test of whether another connection, such as the formgrader's, may have committed since."""
+    if db.get_bind().name != "sqlite":
+        return lambda: True
+    connection = db.connection().connection.driver_connection
+
+    def version() -> int:
+        return connection.execute("PRAGMA data_version").fetchone()[0]
+
+    first = version()
+    return lambda: version() != first
 
 
 def upsert(

@@ -28,7 +28,7 @@ Row = dict[str, Any]
 
 def mirror(
     db: Any, folder: ClassFolder, standing: Standing, facts: Facts, word: Word, before: Shown
-) -> None:
+) -> Shown:
     """In one transaction. Work that is waiting to be judged stays as it was last shown."""
     works = [work for work in standing.works if work.judged]
     for lesson in sorted({work.lesson for work in works}):
@@ -48,8 +48,10 @@ def mirror(
     for lesson, deadline in standing.deadlines.items():
         db.query(api.Assignment).filter_by(name=lesson).update({"duedate": deadline.due})
     due = {lesson: str(date) for lesson, date in word.settings.due.items()}
-    ledger.save(db, Shown(kept | now, due, len(facts.marks), len(facts.comments)), before)
+    after = Shown(kept | now, due, len(facts.marks), len(facts.comments))
+    ledger.save(db, after, before)
     db.commit()
+    return after
 
 
 def _has_notebook(standing: Standing, student: str, lesson: str) -> bool:

@@ -4,7 +4,7 @@ It is a table of the gradebook's own database, so the two always change together
 """
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, MetaData, String, Table, Text, bindparam
@@ -61,7 +61,7 @@ def save(db: Any, shown: Shown, before: Shown) -> None:
     """In the session's transaction."""
     changed = {key: work for key, work in shown.works.items() if work != before.works.get(key)}
     gone = [*changed, *(key for key in before.works if key not in shown.works)]
-    rows = {"/".join(key): asdict(work) for key, work in changed.items()}
+    rows = {"/".join(key): vars(work) for key, work in changed.items()}
     rows[_CLASS] = {"due": shown.due, "marks": shown.marks, "comments": shown.comments}
     delete = _TABLE.delete().where(_TABLE.c.key == bindparam("old"))
     db.execute(delete, [{"old": key} for key in [_CLASS, *map("/".join, gone)]])

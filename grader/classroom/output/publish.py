@@ -1,20 +1,19 @@
 """Collects new marks, decides, and writes the outcome everywhere that it is shown."""
 
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
 
-from grader.classroom import records, settings
+from grader.classroom import memos, records, settings
 from grader.classroom.deciding.decide import Word, decide
 from grader.classroom.deciding.groups import parties
 from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Facts
-from grader.classroom.folder import ClassFolder
+from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.handout import versions
 from grader.classroom.judging import results
-from grader.classroom.marking import formgrader, shown
-from grader.classroom.marking.gradebook import open_gradebook
-from grader.classroom.marking.mirror import mirror
-from grader.classroom.output import history, pages, spreadsheets
+from grader.classroom.marking import in_step
+from grader.classroom.output import history
+
+_LOGS_BEHIND_GRADES = ("downloads", "marks", "comments", "rubrics")
 
 
 @dataclass(frozen=True)
@@ -31,26 +30,49 @@ def publish(folder: ClassFolder, command: str, facts: Facts | None = None) -> Pu
 
 def current_standing(folder: ClassFolder, facts: Facts) -> Standing:
     """With whatever has been marked in the formgrader. The gradebook then shows the same."""
-    chosen, now = settings.read(folder.root), records.now()
+    chosen = settings.read(folder.root)
     found = list(parties(facts, chosen))
     counted = filter(None, (party.choice.notebook for party in found))
     judged = results.load_all(folder, map(results.key_of, counted))
     lessons = {party.lesson for party in found}.intersection(folder.lessons)
-    digests = {lesson: versions.lesson_digest(folder, lesson) for lesson in sorted(lessons)}
-    with open_gradebook(folder) as db:
-        before = shown.load(db)
-        word = Word(chosen, digests, formgrader.nbgrader_rules(db, before, folder))
-        so_far = cache(partial(decide, facts, word, judged))
-        records.add(folder, facts, list(formgrader.new_marks(db, before, facts, so_far, now)))
-        records.add(folder, facts, list(formgrader.new_comments(db, before, facts, now)))
-        standing = decide(facts, word, judged)
-        mirror(db, folder, standing, facts, word, before)
-    return standing
+    word = Word(chosen, {name: versions.lesson_digest(folder, name) for name in sorted(lessons)})
+
+    basis = _basis(folder, facts, word)
+    if rules := in_step.rules_if_in_step(folder, basis, chosen):
+        standing = decide(facts, replace(word, nbgrader=rules), judged)
+        return replace(standing, basis=digest(basis, rules.due, rules.extensions))
+
+    from grader.classroom.marking.exchange import exchange  # nbgrader takes a second to load
+
+    done = exchange(folder, facts, word, judged)
+    if not done.stamp:
+        return done.standing
+    basis = _basis(folder, facts, word)  # with the marks just taken in
+    in_step.note(folder, basis, done.stamp, done.rules)
+    return replace(done.standing, basis=digest(basis, done.used.due, done.used.extensions))
+
+
+def _basis(folder: ClassFolder, facts: Facts, word: Word) -> str:
+    """A digest of all that `decide` is given, apart from uploads and nbgrader's rules."""
+    logs = (folder.records / log for log in _LOGS_BEHIND_GRADES)
+    cached = (results.folder_of(folder, lesson) for lesson in word.lesson_digests)
+    return digest(word.settings, word.lesson_digests, facts.students, memos.listing(*logs, *cached))
 
 
 def write_results(folder: ClassFolder, standing: Standing, command: str) -> Published:
+    if standing.basis and memos.recall(folder, "results", _with_results(folder, standing)):
+        return Published(standing, [])
+
+    from grader.classroom.output import pages, spreadsheets
+
     earlier = history.load(folder)
     changes = history.record(folder, earlier, standing, command, records.now())
     spreadsheets.write(folder, standing, earlier + changes)
     pages.write(folder, standing)
+    memos.keep(folder, "results", _with_results(folder, standing))
     return Published(standing, changes)
+
+
+def _with_results(folder: ClassFolder, standing: Standing) -> str:
+    written = memos.listing(folder.results, folder.records / "history")
+    return digest(standing.basis, standing.uploads, written)
