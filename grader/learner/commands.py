@@ -1,6 +1,6 @@
 """Which commands a students' copy has, and what to install for them."""
 
-from importlib import metadata, util
+from importlib import util
 
 from grader import students_copy
 from grader.errors import UserError
@@ -17,6 +17,8 @@ def require(command: str) -> None:
             f"It has: {', '.join(_NEEDS)}. To teach, install the full course."
         )
     if missing := [name for name in _NEEDS[command] if not util.find_spec(name)]:
+        from importlib import metadata
+
         wheel = f"metrics_course-{metadata.version('metrics-course')}-py3-none-any.whl"
         raise UserError(
             f"`{command}` needs {missing[0]}. In the hand-out's folder, run:\n"

@@ -185,7 +185,11 @@ def _disk_used(folder: str) -> float:
     return total
 
 
-def _outcome(
+def _outcome(value: Any, *details: Any) -> Outcome:
+    return _detailed(value, *details) if details else Outcome(to_plain(value))
+
+
+def _detailed(
     value: Any,
     error: str,
     message: str,

@@ -16,6 +16,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import landlockpy
@@ -28,6 +29,7 @@ from grader import folders
 from grader.running import syscalls
 from grader.running.limits import Limits
 
+Rule = tuple[str, AccessFS]
 _READ = AccessFS.READ_FILE | AccessFS.EXECUTE
 _SCRATCH = (
     _READ | AccessFS.READ_DIR | AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.REFER
@@ -66,11 +68,11 @@ def has_seccomp() -> bool:
 
 
 class Confinement:
-    """Prepared once in the warm process, and entered by each child."""
+    """Prepared once in the warm process, and entered by each child, in a folder below `place`."""
 
-    def __init__(self, limits: Limits, private: Iterable[Path]) -> None:
+    def __init__(self, limits: Limits, private: Iterable[Path], place: Path) -> None:
         self._check_system()  # this also loads libc, which a confined child cannot find
-        self.limits = limits
+        self.limits, self.place = limits, place
         packages = [Path(p) for p in sys.path if Path(p).name in ("site-packages", "dist-packages")]
         packages += map(Path, site.getsitepackages())
         ours = Path(folders.__file__).parent
@@ -78,10 +80,10 @@ class Confinement:
         roots = [*map(Path, _SYSTEM.split()), Path(sysconfig.get_path("stdlib")), *packages]
         roots += [Path(sys.base_prefix, "lib"), ours.with_name("explore")]
         roots += [ours.with_name("reference_impl"), Path(sys.executable)]
-        self.secret = resolved = {path.resolve() for path in secret}
-        self.rules = dict(
-            rule for root in roots if root.exists() for rule in _readable(root.resolve(), resolved)
-        )
+        self.secret = {path.resolve() for path in secret if path.exists()}
+        self.roots = {root.resolve() for root in roots if root.exists()}
+        self.whole_roots = [(str(root), _reading(root)) for root in self.roots]
+        self._prepare()
         self.rationed = syscalls.rationed_filter()
         self.threads_only = syscalls.threads_only_filter()
         _ = self.rationed.program, self.threads_only.program  # assembled once, here
@@ -100,14 +102,21 @@ class Confinement:
         if reason := why_unavailable():
             raise OSError(reason)
 
+    def _prepare(self) -> None:
+        _ = self._without_secrets
+
+    @cached_property
+    def _without_secrets(self) -> landlockpy.Ruleset:
+        """It has a rule for each installed package, which is too many to add in every child."""
+        holders = {parent for path in self.secret for parent in path.parents}
+        rules = (rule for root in self.roots for rule in _readable(root, self.secret, holders))
+        return _ruleset(dict(rules).items(), self.place)
+
     def _restrict_files(self, scratch: Path) -> None:
-        with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
-            for path, access in self.rules.items():
-                with suppress(FileNotFoundError):
-                    ruleset.allow_path(path, access)
-            ruleset.allow_path(os.devnull, _READ | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
-            ruleset.allow_path(scratch, _SCRATCH)
-            ruleset.restrict()
+        """Both layers must allow a use. Each is closed, so that the child cannot add to it."""
+        with self._without_secrets as shared, _ruleset(self.whole_roots, scratch) as own:
+            shared.restrict()
+            own.restrict()
 
     def _filter_calls(self) -> Listener | None:
         try:
@@ -122,8 +131,8 @@ class OwnUser(Confinement):
     The private paths must already be closed to other users.
     """
 
-    def __init__(self, limits: Limits, private: Iterable[Path]) -> None:
-        super().__init__(limits, private)
+    def __init__(self, limits: Limits, private: Iterable[Path], place: Path) -> None:
+        super().__init__(limits, private, place)
         self.user = _unused_id()
         with suppress(OSError):
             _turn_on(_SET_CHILD_SUBREAPER)  # orphans stay ours, and keep counting as the user's
@@ -157,6 +166,10 @@ class OwnUser(Confinement):
         for layer in (landlockpy, seccompy):
             with suppress(OSError):
                 layer.supported()
+
+    def _prepare(self) -> None:
+        with suppress(OSError):
+            super()._prepare()
 
 
 def _unused_id() -> int:
@@ -203,17 +216,31 @@ def _turn_on(option: int) -> None:
         raise OSError(ctypes.get_errno(), "prctl failed")
 
 
-def _readable(path: Path, secret: set[Path]) -> Iterator[tuple[str, AccessFS]]:
+def _ruleset(readable: Iterable[Rule], writable: Path) -> landlockpy.Ruleset:
+    ruleset = landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+    for path, access in readable:
+        with suppress(FileNotFoundError):
+            ruleset.allow_path(path, access)
+    ruleset.allow_path(os.devnull, _READ | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+    ruleset.allow_path(writable, _SCRATCH)
+    return ruleset
+
+
+def _reading(path: Path) -> AccessFS:
+    return _READ | AccessFS.READ_DIR if path.is_dir() else _READ
+
+
+def _readable(path: Path, secret: set[Path], holders: set[Path]) -> Iterator[Rule]:
     """Rules for `path` without the secrets below it. A Landlock rule covers a whole tree."""
     if path in secret:
         return
-    if not any(path in other.parents for other in secret if other.exists()):
-        yield str(path), _READ | AccessFS.READ_DIR if path.is_dir() else _READ
+    if path not in holders:
+        yield str(path), _reading(path)
         return
     yield str(path), AccessFS.READ_DIR  # imports need to list it
     for child in path.iterdir():
         if not child.is_symlink():
-            yield from _readable(child, secret)
+            yield from _readable(child, secret, holders)
 
 
 def _set_limits(limits: Limits) -> None:

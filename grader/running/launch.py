@@ -50,7 +50,7 @@ def _why_trial_fails() -> str:
     from grader.running.proof import why_unproved
 
     try:
-        return why_unproved(Confinement(Limits(), ()), Path(tempfile.gettempdir()))
+        return why_unproved(Confinement(Limits(), (), Path(tempfile.gettempdir())))
     except OSError as error:
         return str(error)
 

@@ -15,9 +15,9 @@ _HELD = "held"
 Attempts = dict[str, Callable[[], object]]
 
 
-def why_unproved(confinement: Confinement, place: Path) -> str:
+def why_unproved(confinement: Confinement) -> str:
     """Empty when every attempt was refused."""
-    with tempfile.TemporaryDirectory(dir=place) as folder:
+    with tempfile.TemporaryDirectory(dir=confinement.place) as folder:
         outside = Path(folder)
         outside.chmod(0o711)  # another user must reach the scratch folder
         (outside / "canary").touch(0o600)
@@ -60,8 +60,7 @@ def _attempts(confinement: Confinement, outside: Path) -> Attempts:
     }
     if isinstance(confinement, OwnUser):
         del attempts["open a socket"]  # only seccomp refuses that, and there may be none
-        secrets = sorted(path for path in confinement.secret if path.exists())
-        attempts |= {f"open {path}": _way_into(path) for path in secrets}
+        attempts |= {f"open {path}": _way_into(path) for path in sorted(confinement.secret)}
         attempts["become root"] = partial(os.setuid, 0)
     return attempts
 

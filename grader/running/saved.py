@@ -6,7 +6,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from grader.lessons import Lesson
@@ -33,18 +33,18 @@ class SavedCell:
     ids: tuple[str, ...] = ()  # its nbgrader id, its own id and Colab's, as far as they survive
     pictures: dict[str, str] = field(default_factory=dict, repr=False)  # data URIs, by name
 
-    @cached_property
+    @property
     def gist(self) -> str:
         return gist(self.source)
 
-    @cached_property
+    @property
     def defines(self) -> frozenset[str]:
-        return frozenset(a or b for a, b in _DEFINITION.findall(self.source))
+        return _defined_in(self.source)
 
-    @cached_property
+    @property
     def checks(self) -> dict[str, str]:
         """The expression that the cell passes to `check`, by exercise."""
-        calls = _CHECK.findall(self.source)
+        calls = _CHECK.findall(self.source) if "check(" in self.source else []
         return {name: answer.replace(", hidden=True", "").strip() for name, answer in calls}
 
 
@@ -52,6 +52,11 @@ class SavedCell:
 def gist(source: str) -> str:
     """Text without what editors and encodings change: spacing and anything beyond ASCII."""
     return "".join(source.encode("ascii", "ignore").decode().split())
+
+
+@lru_cache(maxsize=1024)
+def _defined_in(source: str) -> frozenset[str]:
+    return frozenset(a or b for a, b in _DEFINITION.findall(source))
 
 
 def read_cells(content: bytes) -> list[SavedCell]:
@@ -106,6 +111,8 @@ def _cell(raw: Any) -> SavedCell:
 def _with_pictures_apart(text: str, raw: Any) -> tuple[str, dict[str, str]]:
     """Jupyter attaches a pasted picture to its cell, and Colab puts it in the text."""
     attached = _get(raw, "attachments")
+    if not attached and "data:image/" not in text:
+        return text, {}
     pictures = {
         name: uri
         for name, bundle in (attached.items() if isinstance(attached, dict) else [])
@@ -166,10 +173,11 @@ class Recogniser:
         return next((name for name, count in votes.most_common(1) if count >= 3), "")
 
     def lesson_of(self, cells: Iterable[SavedCell]) -> str:
-        votes: Counter[str] = Counter()
-        for clue in clues(cells):
-            if len(lessons := self.lessons_with.get(clue, set())) == 1:
-                votes.update(lessons)
+        return self.lesson_with(clues(cells))
+
+    def lesson_with(self, found: set[Clue]) -> str:
+        owners = filter(None, map(self.lessons_with.get, found))
+        votes = Counter(lesson for lessons in owners if len(lessons) == 1 for lesson in lessons)
         (best, most), (rival, fewer), *_ = [*votes.most_common(2), ("", 0), ("", 0)]
         if most < 2:
             raise Unreadable("The notebook is not one of this course's lessons.")

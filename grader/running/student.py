@@ -30,6 +30,7 @@ from grader.running.limits import PROGRESS_FILE
 
 Reply = dict[str, Any]
 Key = tuple[int, str]  # the step at which an answer was kept, and the name that `check` gave it
+_UNEVENTFUL = Outcome()[1:]
 
 
 def make_shell() -> InteractiveShell:
@@ -124,7 +125,7 @@ class Student:
         with self._as_it_was(key) as kept:
             answer = kept.value if edit is None else edited_function(kept.value, edit)
             outcomes = call_all(answer, inputs, pickle.loads(stand_ins), self.starting)
-        return {"outcomes": list(map(self._with_cause, outcomes))}
+        return {"outcomes": [_briefly(self._with_cause(outcome)) for outcome in outcomes]}
 
     def _keep_expression(self, expression: str) -> Reply:
         names: tuple[str, ...] = ()
@@ -161,6 +162,11 @@ class Student:
         for name in self.shell.user_ns.keys() - namespace.keys():
             del self.shell.user_ns[name]
         self.shell.user_ns.update(namespace)
+
+
+def _briefly(outcome: Outcome) -> tuple[Any, ...]:
+    """Most calls give a value and nothing else."""
+    return outcome[:1] if outcome[1:] == _UNEVENTFUL else outcome
 
 
 def serve(shell: InteractiveShell, requests: IO[bytes], replies: IO[bytes], output: int) -> None:

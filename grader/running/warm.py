@@ -114,8 +114,8 @@ def _proved_confinement(
     from grader.running.proof import why_unproved
 
     try:
-        confinement = (OwnUser if own_user else Confinement)(limits, private)
-        reason = why_unproved(confinement, Path.cwd())
+        confinement = (OwnUser if own_user else Confinement)(limits, private, Path.cwd())
+        reason = why_unproved(confinement)
     except OSError as error:
         reason = str(error)
     control.send(pickle.dumps(reason))

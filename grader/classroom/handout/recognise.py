@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.classroom.folder import ClassFolder
 from grader.classroom.handout import versions
@@ -43,16 +44,19 @@ class _Handout:
 class Reader:
     def __init__(self, folder: ClassFolder) -> None:
         self._folder = folder
-        self._recogniser = Recogniser(_every_version(folder))
         self._handouts: dict[str, list[_Handout]] = {}
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return Recogniser(_every_version(self._folder))
 
     def read(self, content: bytes) -> Reading:
         """Raises Unreadable for a faulty notebook, and UserError for a fault in its master."""
         cells, stamp = read_stamped(content)
-        lesson = self._recogniser.lesson_of(cells)
+        found = clues(cells)
+        lesson = self._recogniser.lesson_with(found)
         handouts = self._handouts_of(lesson)
         stamped = [handout for handout in handouts if handout.stamp == stamp]
-        found = clues(cells)
         handout = max(stamped or handouts, key=lambda one: likeness(one.clues, found))
         placed = align(cells, handout.assignment)
         has_answers = any(_is_an_answer(item, handout.assignment.released) for item in placed)

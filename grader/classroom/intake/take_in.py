@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader import folders
-from grader.classroom import lms, records
+from grader.classroom import lms, memos, records
 from grader.classroom.deciding.groups import listed_members
 from grader.classroom.facts import (
     PLAIN,
@@ -78,6 +78,7 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
         for file in download.arrivals:
             if file.sha256 and not (path := folder.original(file.student, file.sha256)).exists():
                 write_file(path, intake.contents[file.sha256]())
+    notebooks.remember()
     return TakenIn(download, [*intake.notes, *purpose.doubts(download, earlier), *newcomers])
 
 
@@ -114,7 +115,8 @@ class _Notebooks:
     """Reads each different file once."""
 
     def __init__(self, folder: ClassFolder, facts: Facts) -> None:
-        self.reader = Reader(folder)
+        self.folder, self.reader = folder, Reader(folder)
+        self.earlier = memos.recall(folder, "readings", self._basis()) or {}
         self.readings: dict[str, Reading] = {}
         self.causes: dict[str, str] = {}
         # A notebook's hand-out is decided once, so that later versions cannot change how it reads.
@@ -129,11 +131,21 @@ class _Notebooks:
     def lesson_of(self, content: bytes, sha256: str) -> str | None:
         try:
             if sha256 not in self.readings:
-                self.readings[sha256] = self.reader.read(content)
+                known = self.earlier.get(sha256)
+                self.readings[sha256] = Reading(*known) if known else self.reader.read(content)
         except Unreadable as cause:
             self.causes[sha256] = str(cause)
             return None
         return self.readings[sha256].lesson
+
+    def remember(self) -> None:
+        """Next week's download may hold the same files."""
+        now = {sha256: list(vars(reading).values()) for sha256, reading in self.readings.items()}
+        memos.keep(self.folder, "readings", self._basis(), self.earlier | now)
+
+    def _basis(self) -> str:
+        places = ("solutions", "lessons", "exercises", "records/handouts")
+        return memos.listing(*(self.folder.root / place for place in places))
 
     def described(self, file: Arrival) -> Arrival:
         if not (reading := self.readings.get(file.sha256)):

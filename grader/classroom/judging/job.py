@@ -1,16 +1,15 @@
 """Judges one notebook and caches the result. Runs in a worker, which never opens the gradebook."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from grader import folders
-from grader.classroom.facts import Arrival
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.handout import versions
 from grader.classroom.handout.faults import failing_tests
 from grader.classroom.judging import notebooks, results
-from grader.classroom.judging.results import Item, Judged
+from grader.classroom.judging.results import Item, Job, Judged
 from grader.exercises import registry
 from grader.lessons import Cell
 from grader.running import written
@@ -22,14 +21,6 @@ from grader.running.session import CellRun
 from grader.running.verdicts import NotebookRun, run_notebook
 
 _ANSWER_KEPT = 20_000  # characters shown on a feedback page
-
-
-@dataclass(frozen=True)
-class Job:
-    folder: ClassFolder
-    notebook: Arrival
-    lesson_digest: str
-    rules: str
 
 
 def judge_one(job: Job, launcher: Launcher) -> None:

@@ -4,21 +4,18 @@ import importlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
-import reference_impl
 from grader import folders
 from grader.classroom.facts import Arrival
 from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.handout import versions
 from grader.classroom.judging import results
-from grader.classroom.judging.job import Job, judge_one
-from grader.running import pool
+from grader.classroom.judging.results import Job
 from grader.running.launch import Policy
 
 
 def rules_of(policy: Policy) -> str:
-    packages = [Path(folders.__file__).parent, Path(reference_impl.__file__).parent]
+    ours = Path(folders.__file__).parent
+    packages = [ours, ours.with_name("reference_impl")]
     code = (path.read_bytes() for top in packages for path in sorted(top.rglob("*.py")))
     return digest(policy.limits, policy.private is None, *code)[:16]
 
@@ -54,6 +51,12 @@ def _get_ready_to_publish(jobs: Sequence[Job]) -> None:
 
 
 def run_jobs(jobs: Sequence[Job], policy: Policy, workers: int | None) -> None:
+    # These bring in NumPy and the checker, which a run with nothing to judge can do without.
+    from tqdm import tqdm
+
+    from grader.classroom.judging.job import judge_one
+    from grader.running import pool
+
     with pool.judges(policy, min(workers or pool.cores(), len(jobs))) as run_all:
         finished = run_all(judge_one, jobs)
         _get_ready_to_publish(jobs)

@@ -48,6 +48,16 @@ class Judged:
         return any(item.is_automatic and item.points is None for item in self.items)
 
 
+@dataclass(frozen=True)
+class Job:
+    """A result that is wanted."""
+
+    folder: ClassFolder
+    notebook: Arrival
+    lesson_digest: str
+    rules: str
+
+
 def key_of(notebook: Arrival) -> Key:
     return notebook.lesson, notebook.sha256
 

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from grader.errors import UserError
 
 _TITLE_LINES = 30
@@ -61,6 +59,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], object]) -> Table | 
 
 def _read_text(path: Path) -> tuple[str, str]:
     """The text, and the encoding to write it back in: UTF-8 for Excel's plain CSV."""
+    from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no table
+
     try:
         data = path.read_bytes() or b"\n"
     except OSError as error:
