@@ -142,10 +142,12 @@ def _partial_roc_auc(
 
 def _average_precision(positive: np.ndarray, scores: np.ndarray, weights: Weights) -> float:
     _, counts = sweep(positive, scores, weights)
-    if counts.tp[-1] == 0:
+    if (positives := counts.tp[-1]) == 0:
         warn_undefined("y_true has no positives, so average precision is set to 0.", depth=2)
-    recall_added = np.diff(np.concatenate(([0.0], counts.recall)))
-    return float((recall_added * counts.precision).sum())
+        return 0.0
+    newly_found = np.diff(np.concatenate(([0], counts.tp)))
+    precision = counts.tp / (counts.tp + counts.fp)  # each threshold flags at least one sample
+    return float((newly_found * precision).sum() / positives)
 
 
 def _one_vs_rest(

@@ -33,7 +33,9 @@ def threshold_counts(
         tp, fp = np.append(0.0, counts.tp)[passed], np.append(0.0, counts.fp)[passed]
         return thresholds, Counts(tp, fp, fn=counts.tp[-1] - tp, tn=counts.fp[-1] - fp)
     predicted = _count_at_least(np.sort(scores), thresholds)
-    return thresholds, _counts_at(thresholds, predicted, positive, scores)
+    positives = np.sort(scores.compress(positive))
+    tp = _count_at_least(positives, thresholds)
+    return thresholds, from_totals(tp, len(positives), predicted, len(scores))
 
 
 def roc_curve(
@@ -120,9 +122,12 @@ def sweep(
         return _weighted_sweep(positive, scores, weights)
     ranked = np.sort(scores)
     # Tied scores cross the threshold together, so only the first of each run is a threshold.
-    starts = np.flatnonzero(np.concatenate(([True], ranked[1:] != ranked[:-1])))[::-1]
-    thresholds = ranked[starts]
-    return thresholds, _counts_at(thresholds, len(ranked) - starts, positive, scores)
+    starts = np.flatnonzero(np.concatenate(([True], ranked[1:] != ranked[:-1])))
+    distinct, predicted = ranked[starts], len(ranked) - starts
+    # Each positive joins TP at its own score. Sorted, they are found much faster.
+    places = distinct.searchsorted(np.sort(scores.compress(positive)))
+    tp = np.bincount(places, minlength=len(distinct))[::-1].cumsum()
+    return distinct[::-1], from_totals(tp, len(places), predicted[::-1], len(scores))
 
 
 def _weighted_sweep(
@@ -142,14 +147,6 @@ def _weighted_sweep(
         ends = np.flatnonzero(is_end)
         ranked, tp, fp = ranked[ends], tp[ends], fp[ends]
     return ranked, Counts(tp, fp, fn=tp[-1] - tp, tn=fp[-1] - fp)
-
-
-def _counts_at(
-    thresholds: np.ndarray, predicted: np.ndarray, positive: np.ndarray, scores: np.ndarray
-) -> Counts:
-    positives = np.sort(scores.compress(positive))
-    tp = _count_at_least(positives, thresholds)
-    return from_totals(tp, len(positives), predicted, len(scores))
 
 
 def _count_at_least(sorted_scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

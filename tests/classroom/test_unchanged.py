@@ -19,8 +19,8 @@ WRITTEN = "UPDATE grade SET manual_score = 1, needs_manual_grade = 0 WHERE needs
 @pytest.fixture
 def graded(term):
     term.set("late_percent_per_day = 10\n[due]\n3 = 2026-10-03\n")
-    term.sent = term.download("blackboard", person("Ada", Notebook()))
-    term.grade(term.sent.submissions)
+    term.sent, term.roster = term.download("blackboard", person("Ada", Notebook()))
+    term.grade(term.sent)
     return term
 
 
@@ -34,12 +34,13 @@ def marked(course):
 
 
 def test_repeating_a_command_loads_neither_nbgrader_nor_numpy(graded):
-    uploaded = graded.export(graded.sent.roster, "--auto-only")
+    uploaded = graded.export(graded.roster, "--auto-only")
     assert uploaded == {"Ada": 12.8}  # two days late
-    before = (graded.top / "upload.csv").read_bytes()
+    before = (out := graded.top / f"upload{graded.roster.suffix}").read_bytes()
+    out.unlink()
     again = [
-        ["grade", graded.sent.submissions, *SANDBOX_OPTION],
-        ["export", graded.sent.roster, "--lesson", 3, "--auto-only", "--out", "upload.csv"],
+        ["grade", graded.sent, *SANDBOX_OPTION],
+        ["export", graded.roster, "--lesson", 3, "--auto-only", "--out", out],
     ]
     script = f"""
 import sys
@@ -49,7 +50,7 @@ for words in {[[*map(str, words), "--class", str(graded.course)] for words in ag
 print(sorted({{"nbgrader", "numpy", "jinja2"}} & set(sys.modules)))
 """
     assert run([sys.executable, "-c", script], cwd=graded.top).endswith("[]\n")
-    assert (graded.top / "upload.csv").read_bytes() == before
+    assert out.read_bytes() == before
 
 
 def test_a_mark_in_the_gradebook_is_still_found(graded):
@@ -100,4 +101,4 @@ def test_an_instructors_own_late_penalty_is_always_asked(graded):
     with (graded.course / "nbgrader_config.py").open("a") as config:
         config.write("c.PercentPerDay.penalty_method = 'zero'\n")
     for _ in range(2):
-        assert graded.export(graded.sent.roster, "--auto-only") == {"Ada": 0}
+        assert graded.export(graded.roster, "--auto-only") == {"Ada": 0}

@@ -1,5 +1,6 @@
 """Knows, without loading nbgrader, that its gradebook has nothing new and needs nothing new."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from grader import folders
@@ -14,8 +15,9 @@ _SQLITE_HEADER = 100  # bytes. It counts the commits, unless there is a write-ah
 
 def has_our_config(folder: ClassFolder) -> bool:
     """Another may name another database, or a late penalty that only nbgrader can work out."""
-    own = folder.root / _CONFIG
-    return own.is_file() and own.read_bytes() == (folders.SHIPPED / _CONFIG).read_bytes()
+    with suppress(FileNotFoundError):
+        return (folder.root / _CONFIG).read_bytes() == (folders.SHIPPED / _CONFIG).read_bytes()
+    return False
 
 
 def gradebook_stamp(folder: ClassFolder) -> str:
