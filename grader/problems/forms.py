@@ -1,5 +1,6 @@
 """Reads a typed answer. Quizzes carry this file's text, so it needs only the standard library."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -53,14 +54,20 @@ def _decimal(text: str) -> float:
         raise BadForm(f"{text} can be read in two ways. Write it with no comma.")
     if not re.fullmatch(_DECIMAL, text := text.replace(",", ".")):
         raise ValueError
-    return float(text)
+    return _finite(float(text))
+
+
+def _finite(value: float) -> float:
+    if not math.isfinite(value):
+        raise ValueError
+    return value
 
 
 def _number(text: str, size: int = 0) -> float:
     if text.endswith("%"):
         return _decimal(text[:-1]) / 100
     top, slash, bottom = text.partition("/")
-    return _count_or_decimal(top) / _count_or_decimal(bottom) if slash else _decimal(text)
+    return _finite(_count_or_decimal(top) / _count_or_decimal(bottom)) if slash else _decimal(text)
 
 
 def _count_or_decimal(text: str) -> float:
@@ -100,6 +107,7 @@ def _letter(text: str, size: int) -> str:
 def _items(text: str, size: int) -> list[str]:
     """Commas part the values, unless they can only be decimal commas: `0,5 0,25`."""
     text = re.sub(r"\s*/\s*", "/", re.sub(r"[()\[\]]", " ", text))
+    text = re.sub(r"\s+%", "%", text)
     for separators in (r"[\s;,]+", r",?[\s;]+"):
         if len(items := list(filter(None, re.split(separators, text)))) == size:
             return items

@@ -1,0 +1,110 @@
+"""What moves when the four counts change: one claim about each of several metrics."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from string import ascii_lowercase
+from typing import Any
+
+from grader.problems.forms import Form
+from grader.problems.model import Problem, Slip
+from grader.problems.outcomes import Measure, listed, matrix_of, some_counts
+from grader.problems.stories import STORIES
+from reference_impl import Counts
+
+_MOVES = ["rises", "falls", "stays the same"]
+_SMALLEST_VISIBLE_MOVE = 0.015  # so that working to two places shows it
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str  # for `givens`
+    told: str  # may use {k}, {cases}, {positive} and {negative}
+    apply: Callable[[Counts, int], Counts]
+    sizes: Sequence[int] = (0,)  # the values that k can take
+
+
+_SAME_RATES = "It flags the same share of each class as before."
+MORE_NEGATIVES = Change(
+    "negatives times k",
+    "It is then tried on a new group, in which as many {cases} are {positive} as before, and {k} "
+    f"times as many are {{negative}}. {_SAME_RATES}",
+    lambda c, k: Counts(c.tp, c.fp * k, c.fn, c.tn * k),
+    (2, 3, 4, 5),
+)
+MORE_POSITIVES = Change(
+    "positives times k",
+    "It is then tried on a new group, in which as many {cases} are {negative} as before, and {k} "
+    f"times as many are {{positive}}. {_SAME_RATES}",
+    lambda c, k: Counts(c.tp * k, c.fp, c.fn * k, c.tn),
+    (2, 3),
+)
+MORE_TRUE_NEGATIVES = Change(
+    "k more true negatives",
+    "Then {k} more {cases} are added. All of them are {negative}, and it flags none of them.",
+    lambda c, k: c._replace(tn=c.tn + k),
+    range(50, 301, 50),
+)
+OTHER_CLASS_POSITIVE = Change(
+    "other class positive",
+    "Then “{negative}” is made the positive class instead. No prediction changes.",
+    lambda c, k: Counts(c.tn, c.fn, c.fp, c.tp),
+)
+
+
+def claims_about(
+    rng: Random, before: Counts, after: Counts, measures: Sequence[Measure]
+) -> dict[str, Any] | None:
+    """A Problem's question, options, answer, slips and solution. Half of all claims are true."""
+    gains = {measure: measure.of(after) - measure.of(before) for measure in measures}
+    if any(1e-9 < abs(gain) < _SMALLEST_VISIBLE_MOVE for gain in gains.values()):
+        return None
+    lettered = dict(zip(ascii_lowercase, rng.sample(measures, len(measures)), strict=False))
+    options, true = [], set()
+    solution = [f"Before, {listed(before)}. Afterwards, {listed(after)}."]
+    for letter, measure in lettered.items():
+        move = _move(gains[measure])
+        claim = rng.choice([move, *_MOVES])
+        options.append(f"{measure.title} {claim}.")
+        true |= {letter} if claim == move else set()
+        solution.append(
+            f"({letter}) is {'true' if claim == move else 'false'}. {measure.title} {move}: it "
+            f"was {measure.sum_for(before)}, and is now {measure.sum_for(after)}."
+        )
+    slips = [
+        Slip(
+            f"misjudged what happens to {measure.name}",
+            "".join(sorted(true ^ {letter})),
+            f"{measure.title} is {measure.formula}. Work it out before and after.",
+        )
+        for letter, measure in lettered.items()
+    ]
+    return {
+        "question": "Which of these are true of that change?",
+        "form": Form("letters", len(options)),
+        "options": options,
+        "answer": "".join(sorted(true)),
+        "slips": slips,
+        "solution": solution,
+    }
+
+
+def _move(gain: float) -> str:
+    return "stays the same" if abs(gain) < 1e-9 else "rises" if gain > 0 else "falls"
+
+
+def what_moves(
+    rng: Random, changes: Sequence[Change], measures: Sequence[Measure]
+) -> Problem | None:
+    """A matrix, and one of the changes to it."""
+    story, change, before = rng.choice(STORIES), rng.choice(changes), some_counts(rng)
+    after = change.apply(before, k := rng.choice(change.sizes))
+    if min(after) < 1 or not (claims := claims_about(rng, before, after, measures)):
+        return None
+    told = change.told.format(k=k, **vars(story))
+    return Problem(
+        story=f"{story.opening(sum(before))} The table shows how it does. {told}",
+        exhibits=[matrix_of(before, story)],
+        givens={**before._asdict(), "change": change.name, "k": k},
+        **claims,
+    )
