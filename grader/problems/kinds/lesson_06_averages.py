@@ -12,9 +12,9 @@ _ONE_VOTE = "Macro F1 gives each class one vote, however small it is."
 _BY_SUPPORT = "Weighted F1 gives each class as many votes as it has real cases."
 
 
-def _uneven_matrix(rng: Random, most_in_a_box: int) -> k.Matrix:
+def _uneven_matrix(rng: Random) -> k.Matrix:
     """A small class that does badly and a large one that does well, so that the averages differ."""
-    mistakes = range(rng.randint(2, most_in_a_box) + 1)
+    mistakes = range(rng.randint(2, 10) + 1)
     return k.some_matrix(rng, [range(1, 6), range(4, 13), range(12, 31)], mistakes)
 
 
@@ -29,7 +29,7 @@ def _macro_and_weighted(each: list[Counts]) -> tuple[float, float]:
 
 @p.kind(6, "averages", p.Style.WORK_OUT)
 def macro_f1_from_a_matrix(rng: Random) -> p.Problem | None:
-    (sorter, classes), matrix = k.some_classes(rng, 3), _uneven_matrix(rng, 10)
+    (sorter, classes), matrix = k.some_classes(rng, 3), _uneven_matrix(rng)
     each = _each_class(matrix)
     macro, weighted = _macro_and_weighted(each)
     accuracy = sum(counts.tp for counts in each) / k.total(matrix)
@@ -67,7 +67,7 @@ def macro_f1_from_a_matrix(rng: Random) -> p.Problem | None:
 
 @p.kind(6, "averages", p.Style.WORK_OUT)
 def micro_f1_from_counts(rng: Random) -> p.Problem | None:
-    (sorter, classes), matrix = k.some_classes(rng, 3), _uneven_matrix(rng, 16)
+    (sorter, classes), matrix = k.some_classes(rng, 3), _uneven_matrix(rng)
     each = _each_class(matrix)
     pooled = Counts(*map(sum, zip(*each, strict=True)))
     macro, weighted = _macro_and_weighted(each)
@@ -86,9 +86,9 @@ def micro_f1_from_counts(rng: Random) -> p.Problem | None:
             p.Slip("computed weighted F1", weighted, pool),
             p.Slip("included true negatives", pooled.accuracy, "No F1 uses TN, pooled or not."),
             p.Slip(
-                "counted each mistake once",
-                pooled._replace(fn=0).f1,
-                "Each wrong case is an FN for one class and an FP for another. F1 counts both.",
+                "counted TP once",
+                pooled.tp / (pooled.tp + pooled.fp + pooled.fn),
+                "In F1, TP is doubled both on top and underneath.",
             ),
         ],
         solution=[
