@@ -1,0 +1,56 @@
+"""Gives `decide` each quiz's sittings. Scoring is quick, so only the answer sheets are cached."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from grader.classroom import records
+from grader.classroom.deciding.decide import Sitting
+from grader.classroom.deciding.groups import Party
+from grader.classroom.facts import Student
+from grader.classroom.folder import ClassFolder
+from grader.classroom.quiz import key, logins
+from grader.classroom.quiz.key import Quiz
+from grader.classroom.quiz.logins import Copy
+from grader.classroom.quiz.sheets import Entry, Sheet, read_sheet
+from grader.classroom.settings import Settings
+from grader.errors import UserError
+
+
+def sittings(
+    folder: ClassFolder, parties: Sequence[Party], students: Sequence[Student], settings: Settings
+) -> dict[str, dict[str, Sitting]]:
+    """By quiz, and then by each party's first member."""
+    found = {}
+    students = [student for student in students if student.id not in settings.leave_out]
+    for name in sorted({party.lesson for party in parties}.intersection(folder.quizzes)):
+        if name in folder.lessons:
+            raise UserError(f"{name} is both a quiz and a lesson. Rename the lesson.")
+        quiz = key.load(folder, name)
+        copies = list(_copies(folder, quiz, [party for party in parties if party.lesson == name]))
+        found[name] = logins.sittings(quiz, copies, students, settings.logins.get(name, {}))
+    return found
+
+
+def _copies(folder: ClassFolder, quiz: Quiz, parties: Sequence[Party]) -> Iterator[Copy]:
+    path = folder.records / "cache" / quiz.name / "sheets.json"
+    known = len(sheets := _cached(path))
+    for party in parties:
+        if not (file := party.choice.notebook):
+            continue
+        edition, original = quiz.edition(file.handout), folder.original(file.student, file.sha256)
+        if file.sha256 not in sheets and original.exists():
+            sheets[file.sha256] = read_sheet(original.read_bytes(), edition)
+        if file.sha256 in sheets:
+            yield Copy(party, edition, sheets[file.sha256])
+    if len(sheets) > known:
+        records.save(path, sheets)
+
+
+def _cached(path: Path) -> dict[str, Sheet]:
+    with suppress(FileNotFoundError, UserError):  # a damaged cache is simply made again
+        return {
+            sha256: Sheet(**data | {"entries": [Entry(**entry) for entry in data["entries"]]})
+            for sha256, data in records.load(path).items()
+        }
+    return {}
