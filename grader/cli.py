@@ -136,6 +136,34 @@ def release(
 
 
 @main.command()
+@click.argument("name", required=False)
+@click.option("--lessons", default="", help="Choose questions from these, such as 1-8 or 3,5.")
+@click.option(
+    "--questions", type=click.IntRange(1, 40), help="How many, with --lessons.  [default: 10]"
+)
+@click.option(
+    "--kind", "kinds", metavar="KIND[=POINTS]", multiple=True, help="Ask this. May be repeated."
+)
+@click.option(
+    "--paper", metavar="N", type=click.IntRange(1, 2000), help="Also write N versions to print."
+)
+@click.option("--list", "only_list", is_flag=True, help="List the kinds, and write nothing.")
+@_class_option
+def quiz(
+    name: str | None, class_path: Path, paper: int | None, only_list: bool, **wanted: Any
+) -> None:
+    """Write a quiz in which each student has their own numbers."""
+    from grader.classroom.quiz import make
+
+    if only_list:
+        _say_all(make.list_kinds(class_path, wanted["lessons"]))
+    elif name is None:
+        raise click.UsageError("Name the quiz, as in: quiz quiz1 --lessons 1-8")
+    else:
+        _say_all(make.make(name, class_path, make.Wanted(**wanted), paper or 0))
+
+
+@main.command()
 @click.option("--out", required=True, type=_PATH, help="A new folder, or an earlier site.")
 @click.option(
     "--class", "class_path", type=_PATH, help="Only what this class last released, with its rules."

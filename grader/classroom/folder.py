@@ -8,6 +8,7 @@ from grader import folders
 from grader.classroom.atomic import replacing
 
 TEMPLATES = Path(__file__).with_name("templates")
+_QUIZ_KEY = "[0-9][0-9][0-9][0-9]-*.json"
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -35,6 +36,18 @@ class ClassFolder:
     @property
     def lessons(self) -> list[str]:
         return folders.lessons_in(self.root / "solutions")
+
+    @property
+    def quizzes(self) -> list[str]:
+        return sorted({path.parent.name for path in self.records.glob(f"quizzes/*/{_QUIZ_KEY}")})
+
+    @property
+    def gradable(self) -> list[str]:
+        """Wherever a lesson is named for its grades, a quiz can be."""
+        return self.lessons + self.quizzes
+
+    def quiz_keys(self, quiz: str) -> list[Path]:
+        return sorted((self.records / "quizzes" / quiz).glob(_QUIZ_KEY))
 
     def master(self, lesson: str) -> Path:
         return folders.notebook_path(self.root / "solutions", lesson)

@@ -39,7 +39,7 @@ def grade(
     _check_options(source, class_path, roster, timezone, sandbox)
     with open_class(class_path, create=bool(source)) as folder:
         chosen, facts = settings.read(folder.root), records.load_facts(folder)
-        lessons = sorted({folders.pick_lesson(wanted, folder.lessons) for wanted in lessons})
+        lessons = sorted({folders.pick_lesson(wanted, folder.gradable) for wanted in lessons})
         given = [f"--lesson {lesson}" for lesson in lessons]
         taken = None
         if source:
@@ -64,7 +64,9 @@ def grade(
         about = sorted({*lessons, *judged_lessons})
         judged = {job.notebook.sha256 for job in jobs}  # identical notebooks share a job
         count = sum(file.sha256 in judged for file in counted)
-        return Summary(taken, about, count, publish(folder, command, facts))
+        published, quizzes = publish(folder, command, facts), folder.quizzes
+        count += sum(change.lesson in quizzes for change in published.changes)  # they need no job
+        return Summary(taken, about, count, published)
 
 
 def _check_options(

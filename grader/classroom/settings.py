@@ -16,7 +16,7 @@ from grader.running.limits import Limits
 
 _KEYS = (
     "timezone", "late_percent_per_day", "due", "extension_days", "days_late", "groups", "files",
-    "partial_credit", "leave_out", "limits", "show_solutions", "site",
+    "partial_credit", "leave_out", "limits", "show_solutions", "site", "logins",
 )  # fmt: skip
 _ADDRESS = re.compile(r"https?://[\w.:@~%+=,/-]+", re.ASCII)
 Days = dict[str, dict[str, float]]  # by lesson, then by whatever the instructor calls the student
@@ -36,6 +36,7 @@ class Settings:
     partial_credit: float = 0  # the share of an exercise's points for being nearly right
     leave_out: list[str] = field(default_factory=list)  # who is not, or no longer, in the class
     site: str = ""  # where the class's site is published, with no slash at the end
+    logins: dict[str, dict[str, str]] = field(default_factory=dict)  # by quiz, then by student
 
 
 def as_stored(moment: datetime) -> datetime:
@@ -52,7 +53,7 @@ def find_zone(name: Any) -> tzinfo | None:
 def read(root: Path) -> Settings:
     path = root / folders.SETTINGS_FILE
     raw = folders.read_settings(root) if path.exists() else {}
-    lessons = folders.lessons_in(root / "solutions")
+    lessons = ClassFolder(root).gradable
 
     def by_lesson(key: str, parse: Callable[[Any], Any]) -> dict[str, Any]:
         table = _table(raw.get(key, {}), key)
@@ -74,6 +75,7 @@ def read(root: Path) -> Settings:
             _amount(raw.get("partial_credit", _first_partial_credit(root)), "partial_credit", 1),
             _texts(raw.get("leave_out", [])),
             _address(raw.get("site", "")),
+            by_lesson("logins", _logins),
         )
     except UserError as error:
         raise UserError(f"In {path}: {error}") from None
@@ -93,6 +95,13 @@ def _table(value: Any, name: str) -> dict[str, Any]:
 
 def _days(value: Any) -> dict[str, float]:
     return {who: _amount(days, who, 3650) for who, days in _table(value, "A lesson's days").items()}
+
+
+def _logins(value: Any) -> dict[str, str]:
+    for who, login in _table(value, "A quiz's logins").items():
+        if type(login) not in (str, int) or not str(login).partition("@")[0].strip():
+            raise UserError(f'Write a login like "{who}" = "mquill", not {login!r}.')
+    return {who: str(login) for who, login in value.items()}
 
 
 def _texts(value: Any) -> list[str]:

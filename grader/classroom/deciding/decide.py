@@ -1,7 +1,7 @@
 """The one function that turns the facts, the instructor's word and the results into grades."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from grader.classroom.deciding import notes
 from grader.classroom.deciding.groups import Party, downloads_of_the_class, listed_members, parties
@@ -16,12 +16,22 @@ from grader.classroom.settings import Settings
 
 
 @dataclass(frozen=True)
+class Sitting:
+    """A quiz, scored. Its result depends on the class and the settings, not only the notebook."""
+
+    judged: Judged | None
+    wait: Reason | None = None  # if it is not known whose questions it answers
+    notes: Sequence[Reason] = ()
+
+
+@dataclass(frozen=True)
 class Word:
     """What the instructor says today."""
 
     settings: Settings
-    lesson_digests: Mapping[str, str]  # of each lesson that has a master
+    lesson_digests: Mapping[str, str]  # of each lesson that has a master, and each quiz
     nbgrader: NbgraderRules = NbgraderRules()
+    sittings: Mapping[tuple[str, str], Sitting] = field(default_factory=dict)  # quiz, first member
 
 
 def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Standing:
@@ -39,6 +49,7 @@ def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Standing:
         *notes.files_that_do_not_count(downloads_of_the_class(facts, word.settings), found),
         *notes.unknown_members(word.settings, facts.students),
         *notes.about_scores(works),
+        *(note for sitting in word.sittings.values() for note in sitting.notes),
         *notes.about_lateness(works, deadlines, word.settings, word.nbgrader),
     ]
     return Standing(everyone, works, remarks, deadlines, facts.uploads)
@@ -68,13 +79,17 @@ class _Decider:
     def works(self, party: Party, deadline: Deadline) -> Iterator[Work]:
         notebook = party.choice.notebook
         judged = self.results.get(key_of(notebook)) if notebook else None
+        if sitting := self.word.sittings.get((party.lesson, party.members[0])):
+            judged = sitting.judged
         if not (notebook and judged and self._is_current(judged, party.lesson)):
             code, files = party.choice.wait or Code.NOT_JUDGED, party.choice.files
             for who in party.members:
-                yield Work(self.students[who], party, [Reason(code, who, party.lesson, "", files)])
+                wait = (sitting and sitting.wait) or Reason(code, who, party.lesson, "", files)
+                yield Work(self.students[who], party, [replace(wait, student=who)])
             return
         comments = self._comments(party)
-        scores = self._scores(party, notebook.sha256, judged, comments)
+        # Against another login's questions, the same notebook holds other answers.
+        scores = self._scores(party, notebook.sha256 + judged.login, judged, comments)
         earned = sum(score.points or 0 for score in scores if score.counts)
         copies = [c for who in party.members for c in self.copies.get((who, notebook.sha256), [])]
         sent = when_sent(party.choice, copies, self.word.settings.timezone)

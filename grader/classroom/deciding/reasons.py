@@ -21,6 +21,10 @@ class Code(StrEnum):
     MARK_OUT_OF_RANGE = auto()
     MARKS_DISAGREE = auto()
     NOTHING_TO_SCORE = auto()
+    UNCLEAR_ANSWER = auto()  # in a quiz, as are the logins
+    LOGIN_MISSING = auto()
+    LOGIN_CHANGED = auto()
+    LOGIN_OF_ANOTHER = auto()
 
     # A file does not count.
     UNKNOWN_SENDER = auto()
@@ -39,6 +43,11 @@ class Code(StrEnum):
     UNKNOWN_MEMBER = auto()
     CHANGED_SINCE_EXPORT = auto()
     DUE_IN_GRADEBOOK = auto()
+    LOGIN_MISTYPED = auto()
+    LOGIN_ERASED = auto()
+    LOGIN_SHARED = auto()
+    LOGIN_FOR_NOBODY = auto()
+    FITS_A_CLASSMATE = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,6 +111,8 @@ class Score:
     @property
     def wait(self) -> Code | None:
         if self.counts and self.points is None:
+            if self.item.drawn:
+                return Code.UNCLEAR_ANSWER
             return Code.UNSCORED if self.item.is_automatic else Code.UNMARKED
         return self.doubt
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from grader.classroom.folder import ClassFolder
 from grader.classroom.handout import versions
+from grader.classroom.quiz.recognise import QuizReader
 from grader.lessons import Lesson, NotANotebook, read_lesson
 from grader.running.align import Assignment, Placed, align, is_blank
 from grader.running.saved import (
@@ -44,6 +45,7 @@ class _Handout:
 class Reader:
     def __init__(self, folder: ClassFolder) -> None:
         self._folder = folder
+        self._quizzes = QuizReader(folder)
         self._handouts: dict[str, list[_Handout]] = {}
 
     @cached_property
@@ -53,6 +55,9 @@ class Reader:
     def read(self, content: bytes) -> Reading:
         """Raises Unreadable for a faulty notebook, and UserError for a fault in its master."""
         cells, stamp = read_stamped(content)
+        if quiz := self._quizzes.read(content, cells, stamp):
+            name, edition, has_answers = quiz
+            return Reading(name, edition, has_answers, has_answers)
         found = clues(cells)
         lesson = self._recogniser.lesson_with(found)
         handouts = self._handouts_of(lesson)

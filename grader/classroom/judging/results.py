@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.checking.result import Result
 from grader.classroom import records
@@ -10,7 +11,19 @@ from grader.classroom.facts import Arrival
 from grader.classroom.folder import ClassFolder, digest
 from grader.errors import UserError
 
+if TYPE_CHECKING:
+    from grader.problems.model import Problem
+
 Key = tuple[str, str]  # the lesson, and the notebook's SHA-256
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """The version of a quiz's question that one student had."""
+
+    number: int
+    version: str
+    problem: "Problem"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +39,7 @@ class Item:
     answer: str
     was_handed_out: bool = True
     pictures: dict[str, str] = field(default_factory=dict)  # of a written answer, as data URIs
+    drawn: Drawn | None = None
 
     @property
     def name(self) -> str:
@@ -34,7 +48,9 @@ class Item:
     @property
     def answer_digest(self) -> str:
         """Empty if there is no answer that could be recognised in another notebook."""
-        return digest(*self.answer.split(), *self.pictures.values())[:16] if self.answer else ""
+        version = [self.drawn.version] if self.drawn else []
+        parts = *self.answer.split(), *self.pictures.values(), *version
+        return digest(*parts)[:16] if self.answer else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +58,7 @@ class Judged:
     lesson_digest: str  # of the master, its files and exercises, and the seed
     rules: str  # a digest of the grader and its limits
     items: list[Item]
+    login: str = ""  # whose versions a quiz was scored against
 
     @property
     def has_unscored_answers(self) -> bool:

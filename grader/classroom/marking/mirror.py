@@ -30,7 +30,8 @@ def mirror(
     db: Any, folder: ClassFolder, standing: Standing, facts: Facts, word: Word, before: Shown
 ) -> Shown:
     """In one transaction. Work that is waiting to be judged stays as it was last shown."""
-    works = [work for work in standing.works if work.judged]
+    quizzes = folder.quizzes  # nbgrader knows nothing of them
+    works = [work for work in standing.works if work.judged and work.lesson not in quizzes]
     for lesson in sorted({work.lesson for work in works}):
         update_cells(db, folder, lesson)
     kept = {key: old for key, old in before.works.items() if _has_notebook(standing, *key)}

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from grader.classroom.facts import Rubric, RubricItem
-from grader.lessons import Cell, Lesson
+from grader.classroom.folder import ClassFolder
+from grader.lessons import Cell, Lesson, read_lesson
 
 _NUMBER = r"[-+−]?\d+(?:[.,]\d+)?"
 _UNIT = r"(?:points?|pts?|marks?)"
@@ -43,6 +44,20 @@ def _priced(entry: str) -> tuple[str, float] | None:
     if found := next(filter(None, (pattern.fullmatch(entry) for pattern in _PRICED)), None):
         return found["text"], float(found["points"].replace(",", ".").replace("−", "-"))
     return None
+
+
+def asked_of(folder: ClassFolder, name: str) -> dict[str, Asked]:
+    """In a lesson or a quiz."""
+    if name not in folder.quizzes:
+        return asked_in(read_lesson(folder.master(name)))
+
+    from grader.classroom.quiz import key
+
+    text = "Each student had their own version, which is shown with their answer and its solution."
+    return {
+        question: Asked(name, question, _title(question), text, "", True, "", one.points)
+        for question, one in key.load(folder, name).questions.items()
+    }
 
 
 def asked_in(lesson: Lesson) -> dict[str, Asked]:

@@ -70,6 +70,8 @@ def after_export(done: "Exported", out: Path) -> Iterator[str]:
         yield f"Until now that column was for {' + '.join(done.last_upload.lessons)}."
     yield f"Wrote {wording.counted(done.feedback.written, 'page')} to {done.feedback_path}."
     yield done.feedback.instructions
+    if any(work.judged and work.judged.login for n in lessons for work in standing.by_lesson[n]):
+        yield "A quiz's feedback has worked solutions. Hold it back until nobody can hand in again."
     for page in done.feedback.left_out:
         yield f"Send this one yourself, as the LMS has no submission to attach it to: {page}"
     for student, old in filled.replaced.items():

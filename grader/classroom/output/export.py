@@ -38,7 +38,7 @@ def export(
 ) -> Exported:
     roster = lms.read_roster(roster_path)
     with open_class(class_path, create=False) as folder:
-        lessons = tuple(sorted({folders.pick_lesson(name, folder.lessons) for name in lessons}))
+        lessons = tuple(sorted({folders.pick_lesson(name, folder.gradable) for name in lessons}))
         facts = records.load_facts(folder)
         target = columns.choose(roster, lessons, column, facts)
         maximum, last = lms.maximum_of(roster, target), columns.last_filled(target, facts)

@@ -70,7 +70,8 @@ class FeedbackPages:
         item = score.item
         key = (repr(item.result), item.points, item.was_handed_out, bool(item.answer))
         marking = _marking(score) if score.marks else ()
-        whole = (*key, bool(item.pictures), score.comment, *marking)
+        version = item.drawn and item.drawn.version
+        whole = (*key, bool(item.pictures), score.comment, version, *marking)
         if whole not in self._cards:
             self._cards[whole] = self._new_card(score)
         return self._cards[whole]
@@ -105,7 +106,7 @@ class FeedbackPages:
         if not self.words.exercises[item.name].is_code:
             return str(rich_text.markdown(item.answer, item.pictures))
         # Colouring is the slowest part of a page, and a folded answer is seldom read.
-        show = rich_text.plain if card.is_settled else rich_text.code
+        show = rich_text.plain if card.is_settled or item.drawn else rich_text.code
         return str(show(item.answer)) + str(rich_text.markdown("", item.pictures))
 
 

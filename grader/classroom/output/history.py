@@ -24,6 +24,7 @@ class Cause(StrEnum):
     REGROUPED = auto()
     PARTIAL_CREDIT = auto()
     LATENESS = auto()
+    LOGIN = auto()
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class State:
     partial_credit: float = 0
     is_doubted: bool = False  # it waits for more than marking
     partners: list[str] = field(default_factory=list)
+    login: str = ""  # of a quiz
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,7 @@ def _state(work: Work | None) -> State:
         max((score.partial_credit for score in scores), default=0),
         any(wait.code is not Code.UNMARKED for wait in grade.waits),
         partners,
+        work.judged.login,
     )
 
 
@@ -115,7 +118,7 @@ def _marked_at(score: Score) -> str:
 
 
 def _outcome(state: State) -> tuple:
-    return state.notebook, state.scores, state.share_lost, state.points, state.out_of
+    return state.notebook, state.scores, state.share_lost, state.points, state.out_of, state.login
 
 
 def _causes(before: State, after: State, is_settled: bool) -> Iterator[Cause]:
@@ -133,6 +136,9 @@ def _causes(before: State, after: State, is_settled: bool) -> Iterator[Cause]:
     marked = [name for name in moved if before.marks.get(name) != after.marks.get(name)]
     if before.notebook != after.notebook:
         yield Cause.SETTLED if is_settled else Cause.REPLACED
+    elif before.login != after.login:
+        yield Cause.LOGIN
+        marked = []
     elif moved != marked or before.out_of != after.out_of and not marked:
         yield _why_judged_differently(before, after)
     for name in marked:

@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from grader.classroom.marking.questions import asked_in
-from grader.lessons import Lesson
+from grader.classroom.folder import ClassFolder
+from grader.classroom.marking.questions import asked_in, asked_of
+from grader.lessons import Lesson, read_lesson
 
 _HEADING = re.compile(r"(#{1,4}) +(.+)\n*")
 # Paragraphs on how to work the notebook are no part of a question.
@@ -27,6 +28,15 @@ class LessonWords:
     name: str
     title: str
     exercises: dict[str, ExerciseWords]
+    is_quiz: bool = False
+
+
+def words_for(folder: ClassFolder, name: str) -> LessonWords:
+    if name not in folder.quizzes:
+        return words_of(read_lesson(folder.master(name)))
+    asked = asked_of(folder, name).values()
+    questions = {one.name: ExerciseWords(one.title, "", "", True, False) for one in asked}
+    return LessonWords(name, name, questions, is_quiz=True)
 
 
 def words_of(lesson: Lesson) -> LessonWords:

@@ -77,10 +77,13 @@ def concerns(standing: Standing, lessons: Sequence[LessonReport]) -> dict[Sign, 
     """Under each sign, the worst comes first."""
     expected = _expected(standing)
     found: dict[Sign, list[Concern]] = {sign: [] for sign in Sign}
+    quizzes = {one.words.name for one in lessons if one.words.is_quiz}  # in no order with lessons
+    lessons = sorted(lessons, key=lambda one: not one.words.is_quiz)
     for student in standing.students if expected else []:
         sent = [name for name in standing.by_lesson if standing.work(student.id, name)]
         missed = [name for name in expected if name not in sent]
-        lately = [name for name in missed if name > max(sent, default="")]
+        last = max(set(sent) - quizzes, default="")
+        lately = [name for name in missed if name > last and name not in quizzes]
         tallies = [one.tallies[student.id] for one in lessons if student.id in one.tallies]
         concern = Concern(student, tallies, missed, lately, bool(sent))
         if sign := concern.sign:

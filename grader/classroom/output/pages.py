@@ -8,8 +8,7 @@ from grader.classroom.deciding.standing import Standing
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.output import report_page
 from grader.classroom.output.feedback_page import FeedbackPages
-from grader.classroom.output.lesson_words import words_of
-from grader.lessons import read_lesson
+from grader.classroom.output.lesson_words import words_for
 
 
 def write(folder: ClassFolder, standing: Standing) -> None:
@@ -23,7 +22,7 @@ def write(folder: ClassFolder, standing: Standing) -> None:
 
 
 def _pages(folder: ClassFolder, standing: Standing) -> Iterator[tuple[Path, str]]:
-    words = {name: words_of(read_lesson(folder.master(name))) for name in standing.by_lesson}
+    words = {name: words_for(folder, name) for name in standing.by_lesson}
     titles = {name: lesson.title for name, lesson in words.items()}
     for lesson, works in standing.by_lesson.items():
         feedback = FeedbackPages(standing, words[lesson], titles)

@@ -36,6 +36,10 @@ def current_standing(folder: ClassFolder, facts: Facts) -> Standing:
     judged = results.load_all(folder, map(results.key_of, counted))
     lessons = {party.lesson for party in found}.intersection(folder.lessons)
     word = Word(chosen, {name: versions.lesson_digest(folder, name) for name in sorted(lessons)})
+    if {party.lesson for party in found}.intersection(folder.quizzes):
+        from grader.classroom.quiz.grading import with_quizzes
+
+        word = with_quizzes(folder, found, facts.students, word)
 
     basis = _basis(folder, facts, word)
     if rules := in_step.rules_if_in_step(folder, basis, chosen):

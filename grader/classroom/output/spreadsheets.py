@@ -12,9 +12,9 @@ from grader.classroom.deciding.scores import Score
 from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Student
 from grader.classroom.folder import ClassFolder, write_file
+from grader.classroom.marking.questions import asked_of
 from grader.classroom.output import wording
 from grader.classroom.output.history import Change
-from grader.lessons import read_lesson
 
 Row = Sequence[Any]
 _TOTALS = "automatic_points", "late_penalty", "points", "max_points"
@@ -41,7 +41,7 @@ def _cell(value: Any) -> str:
 
 def _score_rows(folder: ClassFolder, standing: Standing) -> Iterator[Row]:
     yield "student", "lesson", "exercise", "points", "max_points", "status", "note"
-    cells_of = cache(lambda lesson: read_lesson(folder.master(lesson)).graded)
+    cells_of = cache(lambda lesson: asked_of(folder, lesson).values())
     for work in standing.works:
         where = work.student.id, work.lesson
         for score in work.scores:
@@ -50,7 +50,7 @@ def _score_rows(folder: ClassFolder, standing: Standing) -> Iterator[Row]:
         if work.party.choice.wait is Code.UNREADABLE:
             cause = wording.sentences(work.waits)
             for cell in cells_of(work.lesson):
-                yield *where, cell.grade_id, None, cell.points, Status.UNREADABLE.value, cause
+                yield *where, cell.name, None, cell.points, Status.UNREADABLE.value, cause
 
 
 def _note(score: Score) -> str:

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from functools import cache, lru_cache
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
@@ -11,6 +12,8 @@ from markupsafe import Markup, escape
 from grader.checking import render
 from grader.classroom.folder import TEMPLATES
 from grader.classroom.output import rich_text, wording
+
+_INLINE_STYLE = re.compile(r' style="[^"]*"')  # in text, a quotation mark is escaped
 
 
 def template(name: str) -> Template:
@@ -35,6 +38,8 @@ def _environment() -> Environment:
         "prose": prose,
         "points": wording.points,
         "percent": percent,
+        "problem": _problem,
+        "as_typed": _as_typed,
     }
     return environment
 
@@ -59,6 +64,19 @@ def prose(text: str) -> Markup:
     """One of the grader's sentences, in which only `backticks` mean anything."""
     safe = str(escape(_without_cell_numbers(text)))
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", safe))
+
+
+def _problem(problem: Any) -> Markup:
+    """A quiz's question. A page's policy allows no inline styles, so problem.css stands in."""
+    from grader.problems.drawing import question_html
+
+    return Markup(f'<div class="problem">{_INLINE_STYLE.sub("", question_html(problem))}</div>')
+
+
+def _as_typed(answer: Any) -> str:
+    from grader.problems.drawing import as_typed
+
+    return as_typed(answer)
 
 
 def percent(share: float | None) -> str:

@@ -14,6 +14,10 @@ from grader.classroom.facts import Arrival
 from grader.classroom.output.history import Cause, Change, State
 
 _SETTLE = "put it in settled/{student}/, and grade the folder settled"
+_GIVE_LOGIN = (
+    " Say whose questions to score it against, under [logins] in {settings}: "
+    '{lesson} = {{ "{student}" = "LOGIN" }}'
+)
 _SENTENCES = {
     Code.MISSING: "handed in nothing for {lesson}.",
     Code.NO_NOTEBOOK: "{cause} Ask for it, " + _SETTLE + ".",
@@ -39,6 +43,10 @@ _SENTENCES = {
     "`review`; a bonus is extra credit.",
     Code.MARKS_DISAGREE: "{exercise} has been given different marks. Choose one in `review`.",
     Code.NOTHING_TO_SCORE: "{lesson} has no points of the kind that you asked for.",
+    Code.UNCLEAR_ANSWER: "The answer to {exercise} cannot be read for certain. Mark it in `review`.",
+    Code.LOGIN_MISSING: "It has answers, but no login.{detail}" + _GIVE_LOGIN,
+    Code.LOGIN_CHANGED: "The login seems to have been changed. {detail}" + _GIVE_LOGIN,
+    Code.LOGIN_OF_ANOTHER: "The login {detail}" + _GIVE_LOGIN,
     Code.UNKNOWN_SENDER: "{files} is not graded. {cause}",
     Code.FOR_ANOTHER_LESSON: "{files} is {other}, and came with another assignment, so it does "
     "not count. To count it, " + _SETTLE + ".",
@@ -61,6 +69,16 @@ _SENTENCES = {
     "under that name. Check the spelling, or give --roster.",
     Code.CHANGED_SINCE_EXPORT: "The grade for {detail} has changed since it was exported. Export "
     "and upload it again.",
+    Code.LOGIN_MISTYPED: "They typed {detail}, which is not their login. They are scored on the "
+    "questions that it showed them.",
+    Code.LOGIN_ERASED: "No login is typed. They are scored on the questions that the notebook "
+    "shows, which are for {detail}.",
+    Code.LOGIN_SHARED: "They used one login, {detail}, and so had the same questions. No grade is "
+    "changed.",
+    Code.LOGIN_FOR_NOBODY: "{detail!r} under [logins] in {settings} fits no one student. Use an id "
+    "from grades.csv.",
+    Code.FITS_A_CLASSMATE: "{detail}, which is very unlikely by chance. It is a reason to ask, not "
+    "proof, and no grade is changed.",
     Code.DUE_IN_GRADEBOOK: "It is due at {detail}. That date is set in nbgrader's gradebook; one "
     "under [due] in {settings} would replace it.",
 }
@@ -76,6 +94,7 @@ _CAUSES = {
     Cause.MARKED: "a mark was changed",
     Cause.REGROUPED: "their group changed",
     Cause.PARTIAL_CREDIT: "the setting partial_credit changed",
+    Cause.LOGIN: "it is scored against another login's questions",
     Cause.LATENESS: "the late penalty went from {lost_before:.0%} to {lost:.0%}",
 }
 

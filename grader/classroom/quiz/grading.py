@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from grader.classroom import records
-from grader.classroom.deciding.decide import Sitting
+from grader.classroom.deciding.decide import Word
 from grader.classroom.deciding.groups import Party
 from grader.classroom.facts import Student
 from grader.classroom.folder import ClassFolder
@@ -13,23 +14,23 @@ from grader.classroom.quiz import key, logins
 from grader.classroom.quiz.key import Quiz
 from grader.classroom.quiz.logins import Copy
 from grader.classroom.quiz.sheets import Entry, Sheet, read_sheet
-from grader.classroom.settings import Settings
 from grader.errors import UserError
 
 
-def sittings(
-    folder: ClassFolder, parties: Sequence[Party], students: Sequence[Student], settings: Settings
-) -> dict[str, dict[str, Sitting]]:
-    """By quiz, and then by each party's first member."""
-    found = {}
-    students = [student for student in students if student.id not in settings.leave_out]
+def with_quizzes(
+    folder: ClassFolder, parties: Sequence[Party], students: Sequence[Student], word: Word
+) -> Word:
+    digests, sittings = dict(word.lesson_digests), {}
+    students = [student for student in students if student.id not in word.settings.leave_out]
     for name in sorted({party.lesson for party in parties}.intersection(folder.quizzes)):
         if name in folder.lessons:
             raise UserError(f"{name} is both a quiz and a lesson. Rename the lesson.")
         quiz = key.load(folder, name)
         copies = list(_copies(folder, quiz, [party for party in parties if party.lesson == name]))
-        found[name] = logins.sittings(quiz, copies, students, settings.logins.get(name, {}))
-    return found
+        found = logins.sittings(quiz, copies, students, word.settings.logins.get(name, {}))
+        sittings |= {(name, who): sitting for who, sitting in found.items()}
+        digests[name] = quiz.editions[-1].id
+    return replace(word, lesson_digests=digests, sittings=sittings)
 
 
 def _copies(folder: ClassFolder, quiz: Quiz, parties: Sequence[Party]) -> Iterator[Copy]:

@@ -28,11 +28,6 @@ class Question:
     has_judge: bool = False  # many answers are right, so code must decide
     code: str = ""  # the file that declared such a kind, as it was
 
-    @property
-    def title(self) -> str:
-        words = self.name.replace("_", " ")
-        return words[:1].upper() + words[1:]
-
 
 @dataclass(frozen=True, eq=False)
 class Edition:
@@ -72,11 +67,6 @@ class Quiz:
 
 def load(folder: ClassFolder, name: str) -> Quiz:
     return Quiz(name, [_read(path, path.stat().st_mtime_ns) for path in folder.quiz_keys(name)])
-
-
-def quiz_of_each_edition(folder: ClassFolder) -> dict[str, str]:
-    paths = ((name, path) for name in folder.quizzes for path in folder.quiz_keys(name))
-    return {path.stem.partition("-")[2]: name for name, path in paths}
 
 
 def add(folder: ClassFolder, edition: Edition) -> None:

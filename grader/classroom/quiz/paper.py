@@ -11,7 +11,6 @@ from grader.classroom.quiz.key import Edition, Question
 from grader.classroom.quiz.notebook import in_points
 from grader.errors import UserError
 from grader.problems import storing
-from grader.problems.drawing import as_typed
 from grader.problems.model import TOLERANCE, Problem
 
 Paper = list[Problem]  # a version of each question
@@ -34,10 +33,14 @@ def write(folder: ClassFolder, edition: Edition, papers: list[Paper], count: int
     new = papers[len(_kept(folder, edition)) :]
     records.append(folder, _log(edition), [list(map(storing.to_json, paper)) for paper in new])
     total = sum(question.points for question in edition.questions)
-    shared = {"edition": edition, "total": total, "tolerance": TOLERANCE}
+    slips = [
+        list(dict.fromkeys(slip.name for problem in column for slip in problem.slips))
+        for column in zip(*papers, strict=True)
+    ]
+    shared = {"edition": edition, "total": total, "slips": slips, "tolerance": TOLERANCE}
     for name, shown in {"paper.html": papers[:count], "key.html": papers}.items():
         page = template(f"quiz-{name}")
-        text = page.render(shared, papers=shown, in_points=in_points, as_typed=as_typed)
+        text = page.render(shared, papers=shown, in_points=in_points)
         write_file(folder.root / "quizzes" / edition.quiz / name, text)
 
 

@@ -9,13 +9,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from grader.classroom.quiz.key import Edition
+from grader.classroom.quiz.recognise import CELL_ID, SETUP
 from grader.classroom.quiz.student import login_of, numbered, typed_in
-from grader.running.saved import SavedCell, Unreadable, gist, read_cells
+from grader.running.saved import SavedCell, gist, read_cells
 
 MOST_KEPT = 2000  # characters of any one text
 _MAGIC = re.compile(r"(?m)^[ \t]*%%?(answer|login|question|summary)\b(.*)")
-_SETUP = re.compile(r"# metrics-course quiz ([0-9a-f]{12})")
-_ID = re.compile(r"([0-9a-f]{12})-([a-z]+)-?(\d{0,3})")
 _RECEIPT = re.compile(r"(?m)^(?:Question \d+ for (\S+)|Answer (\d{1,3}) for (\S*): (.+))$")
 _TOP = 0  # the place of whatever comes before the first question
 
@@ -41,18 +40,6 @@ class Sheet:
     @property
     def has_answers(self) -> bool:
         return any(entry.typed or entry.elsewhere for entry in self.entries)
-
-
-def edition_in(cells: Sequence[SavedCell], stamp: str, known: Sequence[str]) -> str:
-    """The edition that a notebook is a copy of. Empty if it is no quiz."""
-    in_setup = {found[1] for cell in cells if (found := _SETUP.search(cell.source[:500]))}
-    in_ids = {found[1] for cell in cells for name in cell.ids if (found := _ID.fullmatch(name))}
-    editions = in_setup | (in_ids | {stamp}).intersection(known)
-    if len(editions) > 1:
-        raise Unreadable("The notebook mixes two quizzes. Each needs its own file.")
-    if editions.difference(known):
-        raise Unreadable("The notebook is a quiz whose key is not in this class folder.")
-    return editions.pop() if editions else ""
 
 
 def read_sheet(content: bytes, edition: Edition) -> Sheet:
@@ -82,7 +69,7 @@ class _Found:
         self.place = _TOP
 
     def read(self, cell: SavedCell) -> None:
-        if _SETUP.search(cell.source[:500]):
+        if SETUP.search(cell.source[:500]):
             return
         before, *magics = _MAGIC.split(source := _with_first_line_restored(cell))
         if not magics and gist(source) in self.given:
@@ -126,7 +113,7 @@ class _Found:
 
 def _with_first_line_restored(cell: SavedCell) -> str:
     """A student may type over the whole of a cell. Its id still says what it is for."""
-    roles = (found for name in cell.ids if (found := _ID.fullmatch(name)))
+    roles = (found for name in cell.ids if (found := CELL_ID.fullmatch(name)))
     role = next((found for found in roles if found[2] in ("answer", "login")), None)
     if not role or _MAGIC.search(cell.source):
         return cell.source

@@ -11,11 +11,10 @@ from grader.classroom import records
 from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Comment, Facts, Mark, Rubric, RubricItem
 from grader.classroom.folder import ClassFolder, digest
-from grader.classroom.marking.questions import Asked, asked_in
+from grader.classroom.marking.questions import Asked, asked_of
 from grader.classroom.output.wording import points as shown
 from grader.classroom.review.piles import Answer, Pile, piles
 from grader.errors import UserError
-from grader.lessons import read_lesson
 
 MOST_TEXT = 20_000  # characters in a comment or a rubric item
 MOST_ITEMS = 60
@@ -73,7 +72,7 @@ class Desk:
         stored = {r.exercise: r for r in self.facts.rubrics if r.lesson == lesson}
         sheets = {
             name: Sheet(asked, stored.get(name, asked.rubric).scaled_to(asked.points), {})
-            for name, asked in asked_in(read_lesson(self.folder.master(lesson))).items()
+            for name, asked in asked_of(self.folder, lesson).items()
         }
         works = {self.alias(w.party.members[0], lesson): w for w in self.standing.by_lesson[lesson]}
         for alias, work in sorted(works.items()):  # in no order that tells who is who

@@ -28,7 +28,7 @@ _RUBRIC = "rubric"  # stands where an answer's id would
 
 
 def open_desk(folder: ClassFolder, wanted: Sequence[str] = ()) -> Desk:
-    lessons = [folders.pick_lesson(name, folder.lessons) for name in wanted]
+    lessons = [folders.pick_lesson(name, folder.gradable) for name in wanted]
     facts = records.load_facts(folder)
     desk = Desk(folder, facts, current_standing(folder, facts), lessons)
     if not desk.sheets:

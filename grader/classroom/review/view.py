@@ -14,7 +14,9 @@ from grader.checking import render
 from grader.classroom.deciding.reasons import Code
 from grader.classroom.deciding.scores import Score
 from grader.classroom.facts import Mark
+from grader.classroom.folder import TEMPLATES
 from grader.classroom.output import rich_text
+from grader.classroom.output.templating import template
 from grader.classroom.review.desk import Sheet
 from grader.classroom.review.piles import Answer, Pile
 
@@ -38,6 +40,7 @@ def page(start: Json) -> str:
         + ("" if "packet" in start else "; connect-src 'self'")
     )
     style = (_STATIC / "page.css").read_text(encoding="utf-8") + rich_text.STYLE
+    style += (TEMPLATES / "problem.css").read_text(encoding="utf-8")
     templates = Environment(
         loader=FileSystemLoader(_STATIC), autoescape=True, undefined=StrictUndefined
     )
@@ -100,6 +103,8 @@ def _scheme_is_rubric(sheet: Sheet) -> bool:
 
 def _body(score: Score, is_code: bool) -> str:
     item = score.item
+    if item.drawn:
+        return template("quiz-answer.html").render(item=item)
     if is_code:
         answer = rich_text.code(item.answer) + rich_text.markdown("", item.pictures)
     else:
