@@ -1,6 +1,6 @@
 """A problem as JSON. Quizzes keep their keys this way, so every later release must read it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +15,7 @@ def to_json(problem: Problem) -> dict[str, Any]:
 
 
 def from_json(data: dict[str, Any]) -> Problem:
-    parts = {
+    parts: dict[str, Any] = {
         "exhibits": [_exhibit(*one) for one in data["exhibits"]],
         "form": Form(**data["form"]),
         "slips": [Slip(**slip) for slip in data["slips"]],
@@ -25,7 +25,7 @@ def from_json(data: dict[str, Any]) -> Problem:
 
 def _exhibit(sort: str, data: dict[str, Any]) -> Exhibit:
     if sort == "plot":
-        return Plot(**data | {"lines": [Line(**line) for line in data["lines"]]})
+        return replace(Plot(**data), lines=[Line(**line) for line in data["lines"]])
     return {"grid": Grid, "listing": Listing}[sort](**data)
 
 

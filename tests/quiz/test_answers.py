@@ -109,7 +109,9 @@ def test_outputs_of_any_shape_are_harmless(solved):
 )
 def test_a_judge_that_fails_costs_nothing(edition, code):
     questions = [replace(q, code=code) if q.has_judge else q for q in edition.questions]
-    assert statuses(Taken(replace(edition, questions=questions), "ada").answer(4, "011"))[3] is WAITS
+    assert (
+        statuses(Taken(replace(edition, questions=questions), "ada").answer(4, "011"))[3] is WAITS
+    )
 
 
 def test_case_spaces_and_domain_make_no_difference():
@@ -132,7 +134,7 @@ def test_the_notebook_runs_in_a_kernel_without_the_course(edition, tmp_path):
     nbformat.validate(notebook)
     for cell, typed in zip(notebook.cells, taken.cells, strict=True):
         cell.source = typed["source"]
-    absent = "grader explore reference_impl numpy sklearn ipywidgets".split()
+    absent = ["grader", "explore", "reference_impl", "numpy", "sklearn", "ipywidgets"]
     hide = f"import sys; sys.modules.update(dict.fromkeys({absent}))"
     notebook.cells.insert(0, nbformat.v4.new_code_cell(hide))
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()

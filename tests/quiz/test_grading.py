@@ -26,7 +26,9 @@ def solved(edition, login):
 
 
 def slipped(edition, login):
-    return solved(edition, login).answer(1, as_typed(problems_of(edition, login)[0].slips[0].answer))
+    return solved(edition, login).answer(
+        1, as_typed(problems_of(edition, login)[0].slips[0].answer)
+    )
 
 
 def mark(term, question, name, points):

@@ -102,7 +102,10 @@ def test_the_docs_example_works_as_written(term):
     said = term.run(*commands(DOCS)[-1][:-2])
     assert re.search(r"alarms_a_day +3 +2 +250", said) and "10 questions, 11 points" in said
     assert re.search(r"alarms_a_day .*\(yours\)", term.run("quiz", "--list", "--lessons", "3"))
-    assert set(re.findall(r"--kind (\w+)=", DOCS.read_text())) <= {*catalogue.load(), "alarms_a_day"}
+    assert set(re.findall(r"--kind (\w+)=", DOCS.read_text())) <= {
+        *catalogue.load(),
+        "alarms_a_day",
+    }
 
 
 def test_the_default_is_spread_over_lessons_and_styles():

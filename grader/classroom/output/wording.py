@@ -43,9 +43,11 @@ _SENTENCES = {
     "`review`; a bonus is extra credit.",
     Code.MARKS_DISAGREE: "{exercise} has been given different marks. Choose one in `review`.",
     Code.NOTHING_TO_SCORE: "{lesson} has no points of the kind that you asked for.",
-    Code.UNCLEAR_ANSWER: "The answer to {exercise} cannot be read for certain. Mark it in `review`.",
+    Code.UNCLEAR_ANSWER: "{exercise} cannot be read for certain. Mark it in `review`.",
     Code.LOGIN_MISSING: "It has answers, but no login.{detail}" + _GIVE_LOGIN,
     Code.LOGIN_CHANGED: "The login seems to have been changed. {detail}" + _GIVE_LOGIN,
+    Code.NOTHING_FITS: "No answer is right for the login {detail}, and hardly any fits a known slip. "
+    "Ask if they answered under another." + _GIVE_LOGIN,
     Code.LOGIN_OF_ANOTHER: "The login {detail}" + _GIVE_LOGIN,
     Code.UNKNOWN_SENDER: "{files} is not graded. {cause}",
     Code.FOR_ANOTHER_LESSON: "{files} is {other}, and came with another assignment, so it does "

@@ -20,7 +20,7 @@ from grader.errors import UserError
 def with_quizzes(
     folder: ClassFolder, parties: Sequence[Party], students: Sequence[Student], word: Word
 ) -> Word:
-    digests, sittings = dict(word.lesson_digests), {}
+    digests, sittings = dict(word.lesson_digests), dict(word.sittings)
     students = [student for student in students if student.id not in word.settings.leave_out]
     for name in sorted({party.lesson for party in parties}.intersection(folder.quizzes)):
         if name in folder.lessons:

@@ -1,7 +1,8 @@
 """Whose versions each notebook is scored against, and what to say about its login.
 
 1. The login that the instructor gives under [logins] holds.
-2. A grade waits if the login is missing, has changed, or is known to be a classmate's.
+2. A grade waits if the login is missing, has changed, or is known to be a classmate's, or fits
+   none of the answers.
 3. Otherwise the student is scored on the questions that they saw, even if they mistyped.
 """
 
@@ -17,13 +18,14 @@ from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.facts import Student
 from grader.classroom.judging.results import Judged
-from grader.classroom.quiz.chance import Candidates, WrongAnswers, one_slip_away
+from grader.classroom.quiz.chance import Candidates, Fit, WrongAnswers, one_slip_away
 from grader.classroom.quiz.key import Edition, Quiz
 from grader.classroom.quiz.scoring import score
 from grader.classroom.quiz.sheets import Sheet
 from grader.classroom.quiz.student import login_of
 
 _LONGEST_LOGIN = 40  # that is quoted, or searched around
+FEWEST_STRANGE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +77,9 @@ class _Room:
         self.users = grouped(filter(self._login, copies), self._login)
         self.classmates: dict[Edition, Candidates] = {}
         # A download may know only names, or addresses that are nobody's login.
-        checked = [self._login(c) in self._own(c) for c in copies if self._own(c) and self._login(c)]
+        checked = [
+            self._login(c) in self._own(c) for c in copies if self._own(c) and self._login(c)
+        ]
         self.knows_logins = 2 * sum(checked) >= len(checked) and any(checked)
 
     def sitting(self, copy: Copy) -> Sitting:
@@ -112,6 +116,8 @@ class _Room:
             owner = f"{_quoted(logins[0])} belongs to {self._named(self.owners[logins[0]])}."
             tried = self._tried(copy, [*logins, *sorted(own)])
             return self._reason(Code.LOGIN_OF_ANOTHER, copy, f"{owner} {tried}")
+        if _nothing_fits(copy.edition, judged) and not self._classmates_fit(copy, wrong):
+            return self._reason(Code.NOTHING_FITS, copy, _quoted(judged.login))
         return None
 
     def _is_anothers(self, copy: Copy) -> bool:
@@ -142,12 +148,15 @@ class _Room:
     def _hints(self, copy: Copy, login: str, wrong: WrongAnswers) -> Iterator[Reason]:
         if len(self.users[login]) > 1:
             yield self._reason(Code.LOGIN_SHARED, copy, _quoted(login))
-        if copy.edition not in self.classmates:
-            self.classmates[copy.edition] = Candidates(copy.edition, {*self.users, *self.owners})
-        if fit := wrong.best_fit(self.classmates[copy.edition], len(self.copies)):
+        if fit := self._classmates_fit(copy, wrong):
             whose = [other.who for other in self.users.get(fit.login, [])] or self.owners[fit.login]
             detail = f"{fit.answers} of their wrong answers are right for {self._named(whose)}"
             yield self._reason(Code.FITS_A_CLASSMATE, copy, detail)
+
+    def _classmates_fit(self, copy: Copy, wrong: WrongAnswers) -> Fit | None:
+        if copy.edition not in self.classmates:
+            self.classmates[copy.edition] = Candidates(copy.edition, {*self.users, *self.owners})
+        return wrong.best_fit(self.classmates[copy.edition], len(self.copies))
 
     def _about_settings(self) -> Iterator[Reason]:
         for name in self.unmatched:
@@ -158,6 +167,19 @@ class _Room:
 
     def _reason(self, code: Code, copy: Copy, detail: str) -> Reason:
         return Reason(code, copy.who, self.quiz.name, detail=detail)
+
+
+def _nothing_fits(edition: Edition, judged: Judged) -> bool:
+    """A 0, from numbers that are mostly not even slips, may be for questions that we cannot see."""
+    numbers = [
+        item.result
+        for question, item in zip(edition.questions, judged.items, strict=True)
+        if item.result.status is Status.WRONG
+        and not (question.has_judge or question.pool[0].options)
+    ]
+    strange = sum(not result.mistake for result in numbers)
+    is_zero = not any(item.result.passed for item in judged.items)
+    return is_zero and strange >= FEWEST_STRANGE and 2 * strange > len(numbers)
 
 
 def _quoted(login: str) -> str:

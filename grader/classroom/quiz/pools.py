@@ -71,6 +71,8 @@ def _check(kind: Kind, problem: Problem) -> None:
     try:
         has_passed = judge(kind, problem, typed).passed
     except BadForm as advice:
-        raise UserError(f"{kind.name} has the answer {typed}, but its form says: {advice}") from None
+        raise UserError(
+            f"{kind.name} has the answer {typed}, but its form says: {advice}"
+        ) from None
     if not has_passed:
         raise UserError(f"{kind.name} does not accept its own answer, {typed}.")

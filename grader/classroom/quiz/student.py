@@ -18,7 +18,7 @@ _GREY, _BLUE, _AMBER = "#888888", "#0072B2", "#E69F00"  # never green, which wou
 
 def typed_in(text: str) -> str:
     """What a student wrote in a cell, without its prompt, comments and quotes."""
-    text = re.sub(r"(?im)^\s*(?:answer|login) *[:=]", "", text)
+    text = re.sub(r"(?im)^(?: *(?:answer|login) *[:=])+", "", text)
     text = re.sub(r"(?m)(?:^|\s)#.*", "", text)
     return " ".join(re.sub(f"[{_QUOTES}]", "", text).split())
 
