@@ -46,7 +46,7 @@ _SENTENCES = {
     Code.UNCLEAR_ANSWER: "{exercise} cannot be read for certain. Mark it in `review`.",
     Code.LOGIN_MISSING: "It has answers, but no login.{detail}" + _GIVE_LOGIN,
     Code.LOGIN_CHANGED: "The login seems to have been changed. {detail}" + _GIVE_LOGIN,
-    Code.NOTHING_FITS: "No answer is right for the login {detail}, and hardly any fits a known slip. "
+    Code.NOTHING_FITS: "No answer is right for the login {detail}, and few fit a known slip. "
     "Ask if they answered under another." + _GIVE_LOGIN,
     Code.LOGIN_OF_ANOTHER: "The login {detail}" + _GIVE_LOGIN,
     Code.UNKNOWN_SENDER: "{files} is not graded. {cause}",
