@@ -109,11 +109,11 @@ def test_the_docs_example_works_as_written(term):
 
 
 def test_the_default_is_spread_over_lessons_and_styles():
-    kinds = [kind for kind in catalogue.load().values() if kind.lesson <= 8]
+    kinds = [kind for kind in catalogue.load().values() if kind.lesson <= 7]
     for seed in range(20):
         chosen = choosing.filled_up([], kinds, 10, Random(seed))
         lessons = Counter(kind.lesson for kind in chosen)
-        assert len(set(chosen)) == 10 and len(lessons) == 8 and max(lessons.values()) == 2
+        assert len(set(chosen)) == 10 and len(lessons) == 7 and max(lessons.values()) == 2
         assert len({kind.style for kind in chosen}) >= 4
 
 
