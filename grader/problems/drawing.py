@@ -1,6 +1,8 @@
 """A problem as HTML with no script, for a notebook, a feedback page or paper."""
 
 from html import escape
+from itertools import pairwise
+from math import dist
 from string import ascii_lowercase
 from typing import Any
 
@@ -11,6 +13,7 @@ from grader.problems.model import Problem
 
 _SIDE, _LEFT, _TOP = 260, 52, 18  # of a plot's square, in pixels
 _DASHES = ["none", "7 4", "2 3"]  # so that lines differ on paper too
+_CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1)]  # where a label can go, from its point
 
 
 def question_html(problem: Problem) -> str:
@@ -69,7 +72,9 @@ def _text(x: int, y: int, words: str, anchor: str = "middle", extra: str = "") -
 
 def _plot_html(plot: Plot) -> str:
     parts = [_axes(plot), *(_line(line, number) for number, line in enumerate(plot.lines))]
-    width, height = _LEFT + _SIDE + 150, _TOP + _SIDE + 40
+    parts += _labels(plot)
+    has_legend = any(line.name for line in plot.lines)
+    width, height = _LEFT + _SIDE + (170 if has_legend else 36), _TOP + _SIDE + 40
     return (
         f'<svg role="img" aria-label="{escape(_in_words(plot))}" viewBox="0 0 {width} {height}" '
         f'width="{width}" style="max-width:100%" font-size="12" fill="currentColor">'
@@ -81,7 +86,9 @@ def _in_words(plot: Plot) -> str:
     def points(line: Line) -> str:
         labels = line.labels or [""] * len(line.points)
         pairs = zip(labels, line.points, strict=True)
-        return ", ".join(f"{label} ({x:.3g}, {y:.3g})".strip() for label, (x, y) in pairs)
+        return ", ".join(
+            f"({x:.3g}, {y:.3g}){label and f' labelled {label}'}" for label, (x, y) in pairs
+        )
 
     lines = (f"{line.name or 'Points'}: {points(line)}." for line in plot.lines)
     return " ".join([f"{plot.y} against {plot.x}.", *lines])
@@ -97,20 +104,47 @@ def _axes(plot: Plot) -> str:
         _, y = _place(0, share := step / plot.y_steps)
         rules.append(f"M{_LEFT} {y}h{_SIDE}")
         ticks.append(_text(_LEFT - 7, y + 4, f"{round(share, 3):g}", "end"))
-    rules += [f"M{_LEFT} {bottom}l{_SIDE} -{_SIDE}"] if plot.has_diagonal else []
+    diagonal = (
+        f'<path d="M{_LEFT} {bottom}l{_SIDE} -{_SIDE}" stroke="#888" stroke-dasharray="2 3"/>'
+    )
     titles = _text(_LEFT + _SIDE // 2, bottom + 34, plot.x)
     titles += _text(-_TOP - _SIDE // 2, 12, plot.y, extra='transform="rotate(-90)"')
-    return f'<path d="{"".join(rules)}" stroke="#8887"/>{"".join(ticks)}{titles}'
+    grid = f'<path d="{"".join(rules)}" stroke="#8886"/>'
+    return f"{grid}{diagonal if plot.has_diagonal else ''}{''.join(ticks)}{titles}"
 
 
 def _line(line: Line, number: int) -> str:
     colour, places = SERIES_COLOURS[number], [_place(*point) for point in line.points]
     pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{_DASHES[number]}"'
     parts = [f'<path d="M{"L".join(f"{x} {y}" for x, y in places)}" {pen}/>']
-    parts += [f'<circle cx="{x}" cy="{y}" r="3.5" fill="{colour}"/>' for x, y in places]
-    labelled = zip(places, line.labels, strict=False)
-    parts += [_text(x + 5, y - 6, text, "start", 'font-weight="bold"') for (x, y), text in labelled]
+    dots = [place for place, _ in _labelled(line)] or places
+    parts += [f'<circle cx="{x}" cy="{y}" r="3.5" fill="{colour}"/>' for x, y in dots]
     if line.name:
         x, y = _LEFT + _SIDE + 34, _TOP + 30 + 18 * number
         parts += [f'<path d="M{x} {y - 4}h24" {pen}/>', _text(x + 30, y, line.name, "start")]
     return "".join(parts)
+
+
+def _labelled(line: Line) -> list[tuple[tuple[int, int], str]]:
+    """A point whose label is empty is only a corner of the line."""
+    pairs = zip(line.points, line.labels, strict=False)
+    return [(_place(*point), label) for point, label in pairs if label]
+
+
+def _labels(plot: Plot) -> list[str]:
+    """Each goes on the side of its point that is furthest from the lines and the other labels."""
+    ink = [
+        _place(x + (next_x - x) * step / 8, y + (next_y - y) * step / 8)
+        for line in plot.lines
+        for (x, y), (next_x, next_y) in pairwise(line.points)
+        for step in range(9)
+    ]
+    parts = []
+    for (x, y), label in (pair for line in plot.lines for pair in _labelled(line)):
+        reach = 3 + 3 * len(label)  # from the point to the middle of the label
+        spots = [(x + right * reach, y + down * 10) for right, down in _CORNERS]
+        clear_of_ticks = [(a, b) for a, b in spots if a - reach >= _LEFT - 6 and b < _TOP + _SIDE]
+        best = max(clear_of_ticks, key=lambda spot: min(dist(spot, at) for at in [(x, y), *ink]))
+        ink.append(best)
+        parts.append(_text(best[0], best[1] + 4, label, extra='font-weight="bold"'))
+    return parts
