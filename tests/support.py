@@ -14,10 +14,12 @@ import pytest
 from grader import folders
 from grader.lessons import read_lesson
 from grader.running.launch import why_no_sandbox
+from tests.in_process import invoke
 
 LESSON = "03_precision_recall"
 needs_sandbox = pytest.mark.skipif(bool(why_no_sandbox()), reason=why_no_sandbox())
 SANDBOX_OPTION = ["--no-sandbox"] if why_no_sandbox() else []
+RUN_IN_PROCESS = {"status", "reset", "release", "grade", "split", "merge", "export", "demo"}
 
 
 class Notebook:
@@ -106,14 +108,21 @@ def run(arguments, cwd=None, env=None, fails=False):
     return done.stdout + done.stderr
 
 
-def cli(*args, **options):
+def real_cli(*args, **options):
+    """In a process of its own, with real workers."""
     output = run(command(*args), **options)
     assert "Traceback" not in output
     return output
 
 
-def grade(source, course, *args, **options):
-    return cli("grade", source, "--class", course, *SANDBOX_OPTION, *args, **options)
+def cli(name, *args, **options):
+    """In this process, unless the command starts other programs or has its own environment."""
+    can_run_here = name in RUN_IN_PROCESS and "env" not in options
+    return (invoke if can_run_here else real_cli)(name, *args, **options)
+
+
+def grade(source, course, *args, through=cli, **options):
+    return through("grade", source, "--class", course, *SANDBOX_OPTION, *args, **options)
 
 
 def nbgrader(course, *args):

@@ -12,7 +12,7 @@ from grader.classroom.lms.samples import Person, write_download
 from grader.classroom.opening import open_class
 from grader.cli import main
 from grader.learner.workspace import copy_lessons
-from tests.support import Notebook, cli, needs_sandbox, read_csv, with_settings
+from tests.support import Notebook, needs_sandbox, read_csv, real_cli, with_settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -45,18 +45,18 @@ def test_the_instructors_guide_works_in_order(tmp_path):
     steps = [step for step in commands(ROOT / "docs/instructors.md") if step[0] != "review"]
     *first, last = steps  # `review` is tried in tests/browser
     for step in first:
-        cli(*step, cwd=tmp_path)
+        real_cli(*step, cwd=tmp_path)
     report = (tmp_path / "demo-class/results/report.html").read_text(encoding="utf-8")
     assert re.search(r"\d+% computed recall", report)
     assert (tmp_path / "my-class/handout.zip").exists()
     assert float(read_csv(tmp_path / "upload.csv")[0]["Grade"]) == 20
-    assert "not marked yet" in cli(*last, cwd=tmp_path)
+    assert "not marked yet" in real_cli(*last, cwd=tmp_path)
 
 
 def test_the_learners_commands_work(tmp_path):
     copy_lessons(tmp_path / "my-course")
     steps = [step for step in commands(ROOT / "docs/learners.md") if step[0] != "start"]
-    status, reset = (cli(*step, cwd=tmp_path) for step in steps)
+    status, reset = (real_cli(*step, cwd=tmp_path) for step in steps)
     assert "Next:" in status and "old copy" in reset
 
 

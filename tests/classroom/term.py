@@ -1,44 +1,22 @@
 """Plays an instructor in this process, with the real commands and the real judge."""
 
-import atexit
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from unittest import mock
 
-from click.testing import CliRunner
-
 from grader.classroom import lms, records
-from grader.classroom.judging import job, queue
 from grader.classroom.lms.samples import Person, write_download
 from grader.classroom.opening import open_class
 from grader.classroom.output.publish import current_standing
-from grader.cli import main
-from grader.exercises import registry
-from grader.running.launch import Launcher, Policy, why_no_sandbox
+from tests.in_process import invoke, scratch_folder
 from tests.support import LESSON, SANDBOX_OPTION, Notebook, edit_master, hand_in, read_csv
 
 L3, L4 = LESSON, "04_f_scores"
 ESSAY = "clinic_to_screening"
-
-
-@cache
-def _launcher():
-    workspace = tempfile.TemporaryDirectory()
-    launcher = Launcher(Policy(private=None if why_no_sandbox() else ()), Path(workspace.name))
-    atexit.register(workspace.cleanup)
-    atexit.register(launcher.close)
-    return launcher
-
-
-def _judge_here(jobs, policy, workers):
-    """Spares the second or two that a pool of workers takes to start."""
-    for one in jobs:
-        job.judge_one(one, _launcher())
 
 
 class Killed(BaseException):
@@ -78,14 +56,26 @@ def person(name, *notebooks, at=datetime(2026, 10, 5, 12), **more):
     return Person(name, f"{name}son", files, at, **more)
 
 
+@cache
+def _new_class(known_to_nbgrader):
+    """A class to copy. Entering a lesson in its gradebook is the slow part of a first `grade`."""
+    course = scratch_folder() / "class"
+    with open_class(course) as folder:
+        for lesson in set(folder.lessons) - {L3, L4}:  # fewer to read in each command
+            for copy in ("solutions", "lessons", "records/handouts"):
+                shutil.rmtree(course / copy / lesson, ignore_errors=True)
+    if known_to_nbgrader:
+        released = shutil.copytree(course, course.with_name("released"))
+        invoke("release", *known_to_nbgrader, "--class", released)
+        shutil.copy(released / "gradebook.db", course)
+    return course
+
+
 class Term:
-    def __init__(self, top, settings=""):
+    def __init__(self, top, settings="", known_to_nbgrader=(L3, L4)):
         self.top, self.course, self.count = top, top / "class", 0
         if not self.course.exists():
-            with open_class(self.course) as folder:
-                for lesson in set(folder.lessons) - {L3, L4}:  # fewer to read in each command
-                    for copy in ("solutions", "lessons", "records/handouts"):
-                        shutil.rmtree(self.course / copy / lesson, ignore_errors=True)
+            shutil.copytree(_new_class(known_to_nbgrader), self.course)
             self.set(settings)
 
     def set(self, settings):
@@ -93,12 +83,7 @@ class Term:
         (self.course / "metrics-course.toml").write_text(text, encoding="utf-8")
 
     def run(self, *arguments, fails=False):
-        registry.load.cache_clear() if any(self.course.glob("exercises/*.py")) else None
-        with mock.patch.object(queue, "run_jobs", _judge_here):
-            words = [*map(str, arguments), "--class", str(self.course)]
-            done = CliRunner().invoke(main, words, catch_exceptions=False)
-        assert bool(done.exit_code) == fails, done.output
-        return done.output
+        return invoke(*arguments, "--class", self.course, fails=fails)
 
     def grade(self, *arguments, **options):
         return self.run("grade", *arguments, *SANDBOX_OPTION, **options)

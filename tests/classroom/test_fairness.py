@@ -14,6 +14,7 @@ from tests.support import (
     hand_in,
     needs_sandbox,
     not_passed,
+    real_cli,
     scores,
     with_settings,
 )
@@ -330,7 +331,7 @@ pytestmark = needs_sandbox
 def graded(tmp_path_factory):
     top = tmp_path_factory.mktemp("fairness")
     course = with_settings(top / "class", LIMITS)
-    output = grade(hand_in(top / "in", CLASS), course)
+    output = grade(hand_in(top / "in", CLASS), course, through=real_cli)
     return course, scores(course), output
 
 

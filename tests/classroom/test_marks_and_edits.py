@@ -12,6 +12,7 @@ from tests.classroom.term import (
     ESSAY,
     L3,
     L4,
+    Term,
     drop_recap,
     killed_at,
     person,
@@ -107,7 +108,8 @@ def test_a_mark_taken_back_after_a_killed_run_stays_taken_back(term, step):
 
 
 @pytest.mark.platform
-def test_work_collected_and_marked_with_stock_nbgrader_keeps_its_mark(term):
+def test_work_collected_and_marked_with_stock_nbgrader_keeps_its_mark(tmp_path):
+    term = Term(tmp_path, known_to_nbgrader=())
     submitted = hand_in(term.course / "submitted", {f"ann/{L3}": SOLVED}, f"{L3}.ipynb")
     nbgrader(term.course, "generate_assignment", L3, "--force")
     nbgrader(term.course, "autograde", L3)
@@ -166,7 +168,8 @@ def test_a_lost_seed_stops_everything(term, seed, words):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX limit")
-def test_a_full_disk_gets_one_clear_line_and_loses_nothing(term):
+def test_a_full_disk_gets_one_clear_line_and_loses_nothing(tmp_path):
+    term = Term(tmp_path, known_to_nbgrader=())
     source = term.folder(ann=SOLVED)
     limited = ["sh", "-c", 'ulimit -f 150; exec "$@"', "sh"]  # notebooks fit; a gradebook does not
     said = run(

@@ -24,6 +24,7 @@ from tests.support import (
     nbgrader_cell,
     not_passed,
     read_csv,
+    real_cli,
     scores,
     with_settings,
 )
@@ -116,7 +117,7 @@ def test_after_an_interruption_nothing_runs_on_and_the_same_command_finishes(tmp
 def test_two_runs_cannot_share_a_class_folder(tmp_path):
     source, course = hand_in(tmp_path / "in", {"ann": Notebook()}), tmp_path / "class"
     with FileLock(course / ".lock"):
-        assert "Another run" in grade(source, course, fails=True)
+        assert "Another run" in grade(source, course, through=real_cli, fails=True)
     assert not (course / "gradebook.db").exists()
 
 

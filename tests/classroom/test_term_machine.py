@@ -86,7 +86,8 @@ class TermMachine(RuleBasedStateMachine):
     @initialize(system=st.sampled_from([*SYSTEMS, "plain", "plain with times"]))
     def start(self, system):
         self.system, self.top = system, Path(tempfile.mkdtemp())
-        self.term = Term(self.top / "term", SETTINGS)
+        # Lesson 4 is new to the gradebook, so that a kill can come while it is being entered.
+        self.term = Term(self.top / "term", SETTINGS, known_to_nbgrader=(L3,))
         self.clock = datetime(2026, 10, 1)
         self.in_lms = {L3: {}, L4: {}}  # each student's current submission
         self.commands = []

@@ -1,6 +1,7 @@
 """Every exercise: its model answer, its stub, its known mistakes and other people's answers."""
 
 import ast
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -99,8 +100,14 @@ def _many_trials(exercise):
     return trials + [parts[i] for i in picks]
 
 
-def _passes(function, trials):
-    return all(t.accepts(outcome) for t, outcome in Suite(trials).run(LocalAnswer(function, 1), {}))
+def _passing(trials):
+    """A test of whether a function passes them all. Most mutants fail one of the first few."""
+    batches = [Suite(trials[start:end]) for start, end in pairwise([0, 1, 3, 8, 20, None])]
+    return lambda function: all(
+        trial.accepts(outcome)
+        for batch in batches
+        for trial, outcome in batch.run(LocalAnswer(function, 1), {})
+    )
 
 
 @pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
@@ -108,13 +115,14 @@ def test_no_mutant_that_changes_a_result_passes(lesson, name):
     exercise = REGISTRY[name]
     visible, many = suite_for(exercise).trials, _many_trials(exercise)
     assert all(exercise.valid(*trial.args) for trial in many)
-    assert _passes(defined(lesson, name), many)
+    passes_visible, passes_many = _passing(visible), _passing(many)
+    assert passes_many(defined(lesson, name))
     edits = edits_of(course.notebook(lesson).answer_cell(name).source)
     sources = list(dict.fromkeys(edit.apply(ast.unparse) for edit in edits))
     functions = {source: defined(lesson, name, source) for source in sources}
-    survivors = [s for s, f in functions.items() if _passes(f, visible[:8]) and _passes(f, visible)]
+    survivors = [source for source in sources if passes_visible(functions[source])]
     assert len(survivors) < len(sources)
-    assert [source for source in survivors if not _passes(functions[source], many)] == []
+    assert [source for source in survivors if not passes_many(functions[source])] == []
 
 
 @pytest.mark.parametrize(("lesson", "name"), FUNCTIONS)
