@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.classroom.term import L3, person
+from tests.classroom.term import L3, Term, person
 from tests.support import Notebook, hand_in
 
 SOLVED = Notebook()
@@ -71,7 +71,8 @@ def test_the_same_notebook_sent_again_is_not_late(term):
     assert term.automatic() == {"Ann": 16}
 
 
-def test_what_is_deleted_from_the_settings_is_gone(term):
+def test_what_is_deleted_from_the_settings_is_gone(tmp_path):
+    term = Term(tmp_path, known_to_nbgrader=())
     term.set(PENALTY + DUE)
     term.grade(term.download("blackboard", person("Ann", SOLVED, at=LATE))[0])
     for settings, points in [
