@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-PARTS = ("interfaces", "reference", "explorers", "grading", "marking", "quiz", "site")
+PARTS = ("interfaces", "reference", "explorers", "practice", "grading", "marking", "quiz", "site")
 
 
 @click.command()

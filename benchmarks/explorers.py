@@ -64,16 +64,26 @@ def with_interact(y, scores):
     interact(draw, threshold=FloatSlider(0.5, min=0, max=1, step=0.01))
 
 million = simulate(1_000_000)
+y, scores = simulate(10_000)
+three = {"A": scores, "B": scores**2, "C": np.random.default_rng(1).permutation(scores)}
 """
 
 # The explorer, the slider to move, and a number that the move changes.
-SMALL = [
+EXPLORERS = [
+    ("ThresholdExplorer(*million)", "Threshold", "tp"),
+    ("ThresholdExplorer(y, three)", "Threshold of A", "tp-0"),
+    ("CalibrationExplorer(y, scores)", "Shift", "brier"),
     ("CountsExplorer(40, 10, 20, 930)", "True positives", "recall"),
     ("PrevalenceExplorer(show_roc=True)", "Prevalence", "precision"),
     ("FBetaExplorer()", "Beta", "fbeta"),
     ("AveragingExplorer()", "Size of class C", "macro"),
     ("RocBuilder([1, 0] * 8, range(16, 0, -1))", "Step", "story"),
 ]
+DATA = {
+    "ThresholdExplorer(*million)": ", 1,000,000 scores",
+    "ThresholdExplorer(y, three)": ", three models of 10,000",
+    "CalibrationExplorer(y, scores)": ", 10,000 scores",
+}
 
 # Sets window.timing to a promise of the milliseconds from the next `trigger` event (or from now)
 # to the paint that follows a change in what `selector` shows.
@@ -159,14 +169,14 @@ def compare_moves(lab: Lab) -> Iterator[list[str]]:
 
 
 def time_each(lab: Lab) -> Iterator[list[str]]:
-    for source, slider, name in [("ThresholdExplorer(*million)", "Threshold", "tp"), *SMALL]:
+    for source, slider, name in EXPLORERS:
         selector = f'[data-value="{name}"]'
         repeat = f"__import__('timeit').repeat(lambda: {source}, number=1, repeat={OPENINGS})"
         construct = 1000 * median(lab.evaluate(repeat))
         opening = median(open_times(lab, source, selector, OPENINGS))
         control = lab.output(1).get_by_role("slider", name=slider, exact=True)
         moves = summary(key_times(lab, control, selector, MOVES))
-        label = source.split("(")[0] + (", 1,000,000 scores" if "million" in source else "")
+        label = source.split("(")[0] + DATA.get(source, "")
         yield [label, f"{construct:.1f} ms", f"{opening:.0f} ms", moves]
 
 
