@@ -57,10 +57,11 @@ class CountsExplorer(Explorer):
             "start": self._start._asdict(),
         }
 
-    def _follow_view(self, message: Json) -> None:
-        self._sliding = bool(message["values"].get("sliding"))
+    def _receive(self, widget: object, message: Json, buffers: object) -> None:
+        # Only a slider looks ahead.
+        self._sliding = message["kind"] == "ahead" or message.get("values", {}).get("sliding")
         try:
-            super()._follow_view(message)
+            super()._receive(widget, message, buffers)
         finally:
             self._sliding = False
 

@@ -1,5 +1,7 @@
 """F-beta over the precision-recall plane."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from explore.widgets.base import Explorer, Json
@@ -9,6 +11,7 @@ from reference_impl import Counts
 BETA_STOPS = (0.1, 0.2, 0.25, 0.33, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 10)
 
 
+@lru_cache(maxsize=256)
 def contour(level: float, beta: float) -> Json:
     """The points (x recall, y precision) at which F-beta equals a level above 0."""
     # 1 / F is a weighted mean of 1 / recall and 1 / precision, so the two share a fixed excess

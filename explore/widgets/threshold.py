@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from explore.reading import Named, has_names, read_models
 from explore.widgets.axis import default_threshold
 from explore.widgets.base import Explorer, Json
+from explore.widgets.learners_metric import Metric, compare_with_reference
 from explore.widgets.metrics import CAPTIONS, captions
-from explore.widgets.mine import Metric, compare
 from explore.widgets.model_table import ModelTable
 from explore.widgets.settings import ByName, NumberOrNamed, checked_names, checked_number
 
 PANELS = ("scores", "matrix", "metrics", "roc", "pr", "cost")
 MOST_MODELS = 3
-SECONDS_FOR_MINE = 1.0
+SECONDS_FOR_LEARNERS_METRICS = 1.0
 
 
 class ThresholdExplorer(Explorer):
@@ -106,7 +106,7 @@ class ThresholdExplorer(Explorer):
             threshold = self._defaults()["Model"]
         super().__init__(threshold=self.threshold if threshold is None else threshold)
         # The student's code runs now, in its cell. Everything else waits until a view asks.
-        self._mine = [] if self._grading else self._compare(functions)
+        self._learners_metrics = [] if self._grading else self._compare(functions)
 
     @property
     def counts(self) -> Any:
@@ -125,10 +125,12 @@ class ThresholdExplorer(Explorer):
         if table.cases.weights is not None:
             table = replace(table, cases=replace(table.cases, weights=None))
             note = " Your function takes no weights, so neither line uses them."
-        stops, seconds = table.sweep.stops(), SECONDS_FOR_MINE / len(functions)
+        stops, seconds = table.sweep.stops(), SECONDS_FOR_LEARNERS_METRICS / len(functions)
         results = []
         for name, function in functions.items():
-            found = compare(name, function, table.sweep, stops, self.threshold, seconds)
+            found = compare_with_reference(
+                name, function, table.sweep, stops, self.threshold, seconds
+            )
             results.append(captions([name])[0] | found | {"verdict": found["verdict"] + note})
         return results
 
@@ -143,7 +145,7 @@ class ThresholdExplorer(Explorer):
             "metrics": captions(self._metrics),
             "classNames": self._first.cases.class_names,
             "weighted": self._first.cases.weights is not None,
-            "mine": self._mine,
+            "learnersMetrics": self._learners_metrics,
         }
         if not self._compares:
             return shared | self._first.scene()

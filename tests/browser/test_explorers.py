@@ -244,6 +244,32 @@ def test_up_and_down_in_a_box_move_one_step(show, source, name, up, down):
         expect(box(root, name)).to_have_value(expected)
 
 
+def take_hold(lab, control):
+    """Focus a slider, and wait until Python has answered what that asks."""
+    control.focus()
+    for _ in range(2):
+        lab.evaluate("None")
+
+
+def test_a_slider_in_hand_is_drawn_while_the_kernel_is_busy(lab, show):
+    root = show("FBetaExplorer(0.8, 0.4)")
+    lab.evaluate("w.observe(hold_the_answer, 'recall')")
+    take_hold(lab, slider(root, "Recall"))
+    slider(root, "Recall").press("End")
+    shows(root, recall="1.000", f1="0.889")
+    expect(root).to_have_attribute("data-settled", "false")
+    (lab.server.root / "release").touch()
+    assert in_python(lab, root, "w.recall") == 1
+
+
+def test_python_has_the_last_word_over_a_frame_drawn_ahead(lab, show):
+    root = show("FBetaExplorer(0.8, 0.4)")
+    lab.evaluate("w.observe(lambda change: setattr(w, 'precision', change.new), 'recall')")
+    take_hold(lab, slider(root, "Recall"))
+    slider(root, "Recall").press("End")
+    shows(root, precision="1.000", f1="1.000")
+
+
 def test_a_typed_threshold_never_sits_over_old_counts(lab, show):
     root = show("ThresholdExplorer(y, s, cost_fp=1, cost_fn=2)")
     lab.evaluate("w.observe(hold_the_answer, 'threshold')")
@@ -289,9 +315,9 @@ def test_odd_data_draws_and_labels_stay_text(show):
 
 def test_the_students_function_is_drawn_beside_the_reference(lab, show):
     root = show("ThresholdExplorer(y, s, mine={'precision': really_recall, 'f1': unwritten})")
-    shows(root, mine__precision="At 0.5 the reference is 0.667 and yours is 0.500")
+    shows(root, yours__precision="At 0.5 the reference is 0.667 and yours is 0.500")
     slider(root, "Threshold").press("Home")
-    shows(root, mine__precision="At 0 the reference is 0.500 and yours is 1.000")
+    shows(root, yours__precision="At 0 the reference is 0.500 and yours is 1.000")
     expect(value(root, "verdict-f1")).to_contain_text("not written yet")
     expect(lab.output(1)).not_to_contain_text("noise")
 

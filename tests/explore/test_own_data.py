@@ -51,7 +51,7 @@ def test_every_stop_counts_as_numpy_does_on_either_axis(scores, log_scale, rando
 
 def test_float32_in_mine_and_in_the_roc_builder():
     widget = ThresholdExplorer(Y, np.float32(S), mine={"precision": precision})
-    assert "agrees" in View(widget).scene["mine"][0]["verdict"]
+    assert "agrees" in View(widget).scene["learnersMetrics"][0]["verdict"]
     assert [case["score"] for case in View(RocBuilder(Y, np.float32(S))).scene["cases"]] == S
 
 
@@ -96,7 +96,7 @@ def test_weighted_counts_are_scikit_learns(size):
 
 def test_mine_is_not_marked_wrong_for_lacking_weights():
     widget = ThresholdExplorer(Y, S, sample_weight=range(1, 7), mine={"precision": precision})
-    verdict = View(widget).scene["mine"][0]["verdict"]
+    verdict = View(widget).scene["learnersMetrics"][0]["verdict"]
     assert "agrees" in verdict and "no weights" in verdict
 
 

@@ -1,10 +1,12 @@
 """The explorers' Python side, seen through the messages that a view would get."""
 
 import json
+import re
 import subprocess
 import sys
 import time
 import warnings
+from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -23,6 +25,7 @@ from explore import (
     RocBuilder,
     ThresholdExplorer,
 )
+from explore.widgets import live
 from explore.widgets import threshold as threshold_module
 from explore.widgets.metrics import CAPTIONS
 from reference_impl import Counts
@@ -89,7 +92,9 @@ def precision(y_true, y_pred):
 
 
 def mine(function, y_true=Y, scores=S):
-    return View(ThresholdExplorer(y_true, scores, mine={"precision": function})).scene["mine"][0]
+    return View(ThresholdExplorer(y_true, scores, mine={"precision": function})).scene[
+        "learnersMetrics"
+    ][0]
 
 
 any_scores = st.one_of(
@@ -268,7 +273,7 @@ def test_a_slow_loop_on_big_data_gets_a_sample():
 
 
 def test_mine_stops_when_time_is_up_and_starts_with_the_current_threshold(monkeypatch):
-    monkeypatch.setattr(threshold_module, "SECONDS_FOR_MINE", 0.01)
+    monkeypatch.setattr(threshold_module, "SECONDS_FOR_LEARNERS_METRICS", 0.01)
     assert mine(lambda t, p: time.sleep(0.03))["thresholds"] == [0.5]
 
 
@@ -324,6 +329,35 @@ def test_the_pairs_make_up_the_area_under_the_curve_at_every_step():
     assert frame["tied"] > 0
     assert frame["right"] + frame["tied"] + frame["wrong"] == y_true.sum() * (~y_true).sum()
     assert widget.area == pytest.approx(sk.roc_auc_score(y_true, scores))
+
+
+@pytest.mark.parametrize(
+    ("source", "moves"),
+    [
+        ("CountsExplorer(1, 2, 3, 400)", [{"tp": tp, "sliding": True} for tp in (0, 100, 7)]),
+        ("PrevalenceExplorer()", [{"prevalence": 0.0001}, {"prevalence": 0.9}]),
+        ("FBetaExplorer()", [{"beta": 2}, {"beta": 0.1}]),
+        ("AveragingExplorer()", [{"sizes": [900, 80, 10]}, {"sizes": [900, 80, 1000]}]),
+        (f"RocBuilder({Y}, {S})", [{"step": step} for step in range(6)]),
+    ],
+)
+def test_looking_ahead_gives_the_frames_that_the_moves_would_and_moves_nothing(source, moves):
+    view, heard = View(eval(source)), []
+    before = view.move(tn=5, sliding=True)["frame"]  # a slider whose end must stay where it is
+    view.widget.observe(heard.append)
+    view.widget._handle_custom_msg({"kind": "ahead", "view": "v", "moves": moves}, [])
+    foreseen = [view.frame | changes for changes in view.received[-1]["changes"]]
+    assert heard == [] and view.move(sliding=True)["frame"] == before
+    assert foreseen == [view.move(**values)["frame"] for values in moves]
+
+
+def test_every_import_is_of_the_one_form_that_the_loader_links():
+    scripts = {p.name: p.read_text("utf-8") for p in Path(live.__file__).parent.glob("*/*.js")}
+    del scripts["loader.js"]
+    for source in scripts.values():
+        linked = re.findall(r'(?m)^import \{[^}]+\} from "\./(.+)";$', source)
+        assert len(linked) == len(re.findall(r"\bimport\b", source)) == source.count('from "./')
+        assert set(linked) <= set(live._imported_by(source)) <= set(scripts)
 
 
 def test_under_autograding_nothing_is_computed_or_sent(monkeypatch):

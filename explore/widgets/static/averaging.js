@@ -1,4 +1,4 @@
-import { control } from "./controls.js";
+import { control, setting } from "./controls.js";
 import { count, decimal, group, html, live, panel } from "./dom.js";
 import { bar, describeMetrics, heading, metricRows } from "./parts.js";
 
@@ -48,13 +48,18 @@ function classCell(row, column) {
 export function build(_scene, move) {
   // The settings as the hand has left them, which Python may not have confirmed yet.
   let settings;
-  const entry = (name, index) => ({
-    read: (frame) => frame[name][index],
-    write(value) {
-      settings[name] = settings[name].map((old, at) => (at === index ? value : old));
-      move({ [name]: settings[name] });
-    },
-  });
+  function entry(name, index) {
+    const asMove = (value) => ({ [name]: settings[name].with(index, value) });
+    return {
+      ...setting(name, move, asMove),
+      read: (frame) => frame[name][index],
+      write(value) {
+        const values = asMove(value);
+        settings = { ...settings, ...values };
+        move(values);
+      },
+    };
+  }
   const sizes = { caption: "Size", min: 10, max: 1000, step: 10 };
   const recalls = { caption: "Recall", step: 0.05 };
   const controls = (name, index) =>

@@ -2,6 +2,7 @@
 import { group, html, nearest } from "./dom.js";
 
 const BOX_STEPS = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
+const MOST_STOPS_TO_PREPARE = 201;
 
 /**
  * A box for an exact value. Python checks the range, and its next frame restores a bad entry.
@@ -43,8 +44,16 @@ export function numberBox({ label, read, write, next, step = "any" }) {
   };
 }
 
-/** A slider over even steps, or over a list of `stops`. `max` may be a function of the frame. */
-export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stops }) {
+function evenStops(min, max, step) {
+  const stop = (_, index) => +(min + index * step).toPrecision(12);
+  return Array.from({ length: Math.round((max - min) / step) + 1 }, stop);
+}
+
+/**
+ * A slider over even steps, or over a list of `stops`. `max` may be a function of the frame.
+ * `prepare(values)` hears of every value that it can take, when a hand comes near.
+ */
+export function slider({ label, read, write, prepare, min = 0, max = 1, step = 0.01, stops }) {
   if (stops) [min, max, step] = [0, stops.length - 1, 1];
   const el = html("input.slider", { type: "range", min, step, "aria-label": label });
   function describe(value) {
@@ -56,6 +65,11 @@ export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stop
     describe(value);
     write(value);
   });
+  function getReady() {
+    const isFewEnough = (el.max - min) / step < MOST_STOPS_TO_PREPARE;
+    if (isFewEnough) prepare?.(stops ?? evenStops(min, Number(el.max), step));
+  }
+  for (const type of ["focus", "pointerenter"]) el.addEventListener(type, getReady);
   return {
     el,
     update(frame, settled) {
@@ -70,8 +84,7 @@ export function slider({ label, read, write, min = 0, max = 1, step = 0.01, stop
 
 /** Steps along a slider's own stops, from a value that may lie between them. */
 function alongSlider({ min = 0, max = 1, step = 0.01, stops }) {
-  const even = (_, index) => +(min + index * step).toPrecision(12);
-  const all = stops ?? Array.from({ length: Math.round((max - min) / step) + 1 }, even);
+  const all = stops ?? evenStops(min, max, step);
   return (value, steps) => {
     const ahead = all.filter((stop) => (stop - value) * steps > 0);
     ahead.sort((a, b) => (a - b) * steps);
@@ -86,10 +99,11 @@ export function control(options) {
   return group("div.control", caption, slider(options), box);
 }
 
-/** The `read` and `write` of a control for one of the explorer's settings. */
-export const setting = (name, move) => ({
+/** How a control reads and moves a setting. `asMove(value)` is what Python is sent. */
+export const setting = (name, move, asMove = (value) => ({ [name]: value })) => ({
   read: (frame) => frame[name],
-  write: (value) => move({ [name]: value }),
+  write: (value) => move(asMove(value)),
+  prepare: (values) => move.prepare(values.map(asMove)),
 });
 
 export const button = (label, onclick) => html("button.button", { type: "button", onclick }, label);

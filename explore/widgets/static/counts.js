@@ -48,7 +48,8 @@ export function build({ metrics, compares, start }, move) {
     const options = { label: `${OUTCOMES[outcome]}s`, step: 1, ...setting(outcome, change) };
     const max = ({ ends }) => ends[outcome];
     const write = (value) => change({ [outcome]: value }, true);
-    return group("div.editor", numberBox(options), slider({ ...options, max, write }));
+    const { prepare } = setting(outcome, move, (value) => ({ [outcome]: value, sliding: true }));
+    return group("div.editor", numberBox(options), slider({ ...options, max, write, prepare }));
   }
   const swap = () => change({ tp: counts.tn, tn: counts.tp, fp: counts.fn, fn: counts.fp });
   const page = group(

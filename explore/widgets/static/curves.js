@@ -146,11 +146,11 @@ export function costPanel({ costs, cheapest }, hand, look = {}) {
   );
 }
 
-export function minePanel(mine, hand) {
-  const { thresholds, answers, reference, agrees } = mine;
+export function learnersMetricPanel(metric, hand) {
+  const { thresholds, answers, reference, agrees } = metric;
   const numbers = answers.filter((answer) => typeof answer === "number");
   const failed = thresholds.filter((_, at) => numbers.length && typeof answers[at] === "string");
-  const domain = [Math.min(mine.lowest, ...numbers), Math.max(1, ...numbers)];
+  const domain = [Math.min(metric.lowest, ...numbers), Math.max(1, ...numbers)];
   const [first, last] = [thresholds[0], thresholds.at(-1)];
   const closest = ({ threshold }) => {
     const within = Math.min(Math.max(threshold, first), last);
@@ -187,19 +187,19 @@ export function minePanel(mine, hand) {
     return `At ${thresholds[at]} the reference is ${show(reference[at])} and yours ${yours}`;
   }
   return panel(
-    "mine",
-    `${mine.label}: yours and the reference`,
+    "learners-metric",
+    `${metric.label}: yours and the reference`,
     legend(
       ["first", "reference"],
       ["second", failed.length ? "yours (× where it gave no number)" : "yours"],
     ),
     plot({
-      label: `Your ${mine.label} and the reference against the threshold`,
+      label: `Your ${metric.label} and the reference against the threshold`,
       x: { label: "Threshold", ...hand.axis },
-      y: { label: mine.label, domain },
+      y: { label: metric.label, domain },
       draw,
     }),
-    live("div.centred", reading, { "data-value": `mine-${mine.name}` }),
-    html("div.note.centred", { "data-value": `verdict-${mine.name}` }, mine.verdict),
+    live("div.centred", reading, { "data-value": `yours-${metric.name}` }),
+    html("div.note.centred", { "data-value": `verdict-${metric.name}` }, metric.verdict),
   );
 }

@@ -6,7 +6,7 @@ export default {
     let opened;
     el.textContent = "Waiting for Python. If nothing appears, run the cells from the top.";
     async function receive(message) {
-      if (message.kind === "frame") return opened ? opened.receive(message) : frames.push(message);
+      if (message.kind !== "scene") return opened ? opened.receive(message) : frames.push(message);
       if (message.view !== view) return;
       frames.length = 0;
       const urls = {};

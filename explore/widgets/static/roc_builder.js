@@ -1,4 +1,4 @@
-import { button, slider } from "./controls.js";
+import { button, setting, slider } from "./controls.js";
 import { clamp, decimal, group, html, live, panel, set, svg } from "./dom.js";
 import { describeMetrics, metricRows, swatch } from "./parts.js";
 import { line, marker, plot, text, trace } from "./plot.js";
@@ -131,6 +131,7 @@ export function build(scene, move) {
     step = clamp(to, 0, steps);
     move({ step });
   }
+  const stepping = setting("step", move);
   function story({ step: at }) {
     if (at === 0) return "Nothing is flagged yet, so the curve starts at (0, 0).";
     const [up, right] = [curve.tp, curve.fp].map((counts) => counts[at] - counts[at - 1]);
@@ -146,7 +147,7 @@ export function build(scene, move) {
       "div.toolbar",
       button("Back", () => go(step - 1)),
       button("Next", () => go(step + 1)),
-      slider({ label: "Step", max: steps, step: 1, read: (frame) => frame.step, write: go }),
+      slider({ label: "Step", max: steps, step: 1, ...stepping, write: go }),
       live("span.story", story, { "data-value": "story" }),
     ),
     panel(
@@ -164,6 +165,9 @@ export function build(scene, move) {
       ),
     ),
   );
+  // The buttons and the cases make the slider's moves too.
+  const getReady = () => stepping.prepare([...curve.tp.keys()]);
+  for (const type of ["focusin", "pointerenter"]) page.el.addEventListener(type, getReady);
   return {
     title: "ROC curve builder",
     children: [page.el],

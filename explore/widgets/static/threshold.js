@@ -1,5 +1,5 @@
 import { buildComparison } from "./comparison.js";
-import { costPanel, minePanel, prPanel, rocPanel } from "./curves.js";
+import { costPanel, learnersMetricPanel, prPanel, rocPanel } from "./curves.js";
 import { group, html, panel } from "./dom.js";
 import { thresholdHandle } from "./handle.js";
 import { matrix, metricRows, together } from "./parts.js";
@@ -34,7 +34,7 @@ export function build(scene, move) {
       ),
       together("curves", shows("roc") && rocPanel(curves), shows("pr") && prPanel(curves)),
       scene.costs && costPanel(scene, hand),
-      ...scene.mine.map((mine) => minePanel(mine, hand)),
+      ...scene.learnersMetrics.map((metric) => learnersMetricPanel(metric, hand)),
     ),
   );
   return {

@@ -1,17 +1,23 @@
 // One view of an explorer: it sends moves to Python and draws the frames that come back.
+import { lookAhead } from "./ahead.js";
 import { clamp, html, setText } from "./dom.js";
 
 const NO_ANSWER = "Waiting for Python. If the kernel has been restarted, run this cell again.";
+const STALE_AFTER_MS = 300;
+
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /**
  * `build(scene, move)` returns {title, children, update(frame, settled), describe?(frame)}.
  * `settled` is false while Python is still behind the hand, when controls must be left alone.
+ * `move.prepare(moves)` has their frames ready, for a control that is about to be used.
  */
 export function open(model, el, { view, css, scene, frame }, build) {
   let sent = 0;
   let answered = 0;
   let waiting = null;
-  let announcement, impatience;
+  let foreseen; // the frame on show, if it was drawn ahead of Python's answer
+  let announcement, impatience, fading;
 
   function flush() {
     if (!waiting) return;
@@ -25,10 +31,25 @@ export function open(model, el, { view, css, scene, frame }, build) {
   // One move at a time is on its way, so a quick drag never builds up a queue in the kernel.
   // Unless the explorer has `drawn` the move itself, its numbers are stale until Python answers.
   function move(values, drawn = false) {
-    root.dataset.stale = !drawn;
+    foreseen = ahead.take(values);
+    if (foreseen) explorer.update(foreseen, true);
+    setStale(!drawn && !foreseen);
     waiting = { ...waiting, ...values };
     root.dataset.settled = false;
     if (answered === sent) flush();
+  }
+  const ahead = lookAhead((moves) => {
+    flush();
+    model.send({ kind: "ahead", view, moves });
+  });
+  move.prepare = ahead.prepare;
+
+  // Timed here, because a CSS transition slows every move even while it is only waiting to start.
+  function setStale(isStale) {
+    if (isStale) return (fading ??= setTimeout(() => (root.dataset.stale = true), STALE_AFTER_MS));
+    clearTimeout(fading);
+    fading = null;
+    delete root.dataset.stale;
   }
 
   const explorer = build(scene, move);
@@ -66,6 +87,7 @@ export function open(model, el, { view, css, scene, frame }, build) {
   }
 
   function receive(message) {
+    if (message.kind === "ahead") return message.view === view && ahead.receive(message);
     if (message.view === view) {
       answered = message.number;
       clearTimeout(impatience);
@@ -74,9 +96,14 @@ export function open(model, el, { view, css, scene, frame }, build) {
     }
     const settled = answered === sent;
     say((message.view === view && message.error) || "");
-    explorer.update(message.frame, settled);
+    const wasMisjudged = settled && foreseen && !isSame(foreseen, message.frame);
+    if (message.view !== view || wasMisjudged) ahead.forget(); // something else moved a setting
+    if (!foreseen || wasMisjudged) explorer.update(message.frame, settled);
     root.dataset.settled = settled;
-    if (settled) root.dataset.stale = false;
+    if (settled) {
+      foreseen = null;
+      setStale(false);
+    }
     if (message.view === view && explorer.describe) {
       clearTimeout(announcement);
       announcement = setTimeout(() => setText(status, explorer.describe(message.frame)), 400);
@@ -85,5 +112,5 @@ export function open(model, el, { view, css, scene, frame }, build) {
 
   el.replaceChildren(html("style", {}, css), root);
   receive({ frame });
-  return { receive, close: () => [announcement, impatience].forEach(clearTimeout) };
+  return { receive, close: () => [announcement, impatience, fading].forEach(clearTimeout) };
 }

@@ -23,7 +23,7 @@ WANTED_THRESHOLDS = 100
 UNWRITTEN = "is not written yet"
 
 
-def _call(function: Metric, cases: Cases, threshold: float) -> float | str:
+def _value_or_complaint(function: Metric, cases: Cases, threshold: float) -> float | str:
     """The function's value on fresh arrays of 0 and 1, or else what it did instead."""
     y_true, y_pred = cases.positive.astype(int), cases.flagged(threshold).astype(int)
     try:
@@ -40,7 +40,7 @@ def _call(function: Metric, cases: Cases, threshold: float) -> float | str:
         return f"raised {type(error).__name__}: {str(error)[:120]}".removesuffix(": ")
 
 
-def _sample(cases: Cases) -> Cases:
+def _stratified_sample(cases: Cases) -> Cases:
     """The same few cases every time, in the classes' proportions but with some of each."""
     rng = np.random.default_rng(0)
     chosen = []
@@ -51,13 +51,13 @@ def _sample(cases: Cases) -> Cases:
     return replace(cases, positive=cases.positive[rows], scores=cases.scores[rows])
 
 
-def _affordable(function: Metric, cases: Cases, threshold: float, seconds: float) -> Cases:
+def _affordable_cases(function: Metric, cases: Cases, threshold: float, seconds: float) -> Cases:
     """All the cases, or a sample if the function is too slow to draw a curve from them all."""
     if len(cases.scores) <= 2 * SAMPLE_SIZE:
         return cases
-    sample = _sample(cases)
+    sample = _stratified_sample(cases)
     started = time.perf_counter()
-    _call(function, sample, threshold)
+    _value_or_complaint(function, sample, threshold)
     one_call = (time.perf_counter() - started) * len(cases.scores) / len(sample.scores)
     return cases if one_call * WANTED_THRESHOLDS <= seconds else sample
 
@@ -68,7 +68,7 @@ def _coarse_to_fine(thresholds: np.ndarray) -> list[float]:
     return thresholds[[0, -1, *order]].tolist()
 
 
-def compare(
+def compare_with_reference(
     name: str,
     function: Metric,
     sweep: Sweep,
@@ -78,13 +78,13 @@ def compare(
 ) -> Json:
     """The student's values beside the reference's, at as many stops as the time allows."""
     cases, deadline = sweep.cases, time.perf_counter() + seconds
-    used = _affordable(function, cases, start, seconds)
+    used = _affordable_cases(function, cases, start, seconds)
     used_sweep = sweep if used is cases else Sweep(used)
     wanted = [start] if math.isfinite(start) else []
     wanted += _coarse_to_fine(sweep.grid) + _coarse_to_fine(stops)
     results: dict[float, float | str] = {}
     for threshold in dict.fromkeys(wanted):
-        results[threshold] = _call(function, used, threshold)
+        results[threshold] = _value_or_complaint(function, used, threshold)
         if results[threshold] == UNWRITTEN or time.perf_counter() > deadline:
             break
 
