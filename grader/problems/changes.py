@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.problems.forms import Form
 from grader.problems.model import Problem, Slip
-from grader.problems.outcomes import Measure, listed, matrix_of, some_counts
+from grader.problems.outcomes import Measure, is_believable, listed, matrix_of, some_counts
 from grader.problems.stories import STORIES
 from reference_impl import Counts
 
@@ -24,18 +24,19 @@ class Change:
     sizes: Sequence[int] = (0,)  # the values that k can take
 
 
-_SAME_RATES = "It flags the same share of each class as before."
+_NEW_GROUP = (
+    "It is then tried on a new group. The number of {cases} that are %s is multiplied by {k}, and "
+    "the number that are %s is unchanged. It flags the same share of each class as before."
+)
 MORE_NEGATIVES = Change(
     "negatives times k",
-    "It is then tried on a new group, in which as many {cases} are {positive} as before, and {k} "
-    f"times as many are {{negative}}. {_SAME_RATES}",
+    _NEW_GROUP % ("{negative}", "{positive}"),
     lambda c, k: Counts(c.tp, c.fp * k, c.fn, c.tn * k),
     (2, 3, 4, 5),
 )
 MORE_POSITIVES = Change(
     "positives times k",
-    "It is then tried on a new group, in which as many {cases} are {negative} as before, and {k} "
-    f"times as many are {{positive}}. {_SAME_RATES}",
+    _NEW_GROUP % ("{positive}", "{negative}"),
     lambda c, k: Counts(c.tp * k, c.fp, c.fn * k, c.tn),
     (2, 3),
 )
@@ -99,7 +100,9 @@ def what_moves(
     """A matrix, and one of the changes to it."""
     story, change, before = rng.choice(STORIES), rng.choice(changes), some_counts(rng)
     after = change.apply(before, k := rng.choice(change.sizes))
-    if min(after) < 1 or not (claims := claims_about(rng, before, after, measures)):
+    if min(after) < 1 or not (change is OTHER_CLASS_POSITIVE or is_believable(after)):
+        return None
+    if not (claims := claims_about(rng, before, after, measures)):
         return None
     told = change.told.format(k=k, **vars(story))
     return Problem(

@@ -25,7 +25,8 @@ class Form:
     def instruction(self) -> str:
         last = chr(ord("a") + max(self.size - 1, 0))
         return {
-            "metric": "Give a fraction, a percentage, or a decimal to at least two places.",
+            "metric": "Give a fraction, a percentage, or a decimal to at least two places. "
+            "Round only at the end.",
             "number": "Give a fraction, or a decimal to at least two places.",
             "count": "Give a whole number.",
             "letter": f"Give one letter, from a to {last}.",

@@ -4,7 +4,8 @@ A kind keeps its suspects in a dict, and stores only the key in `givens`. Its ju
 
     return unmet(conditions) or SUSPECTS[bug].judge(*arguments)
 
-The conditions differ between versions, so that no one input serves a whole class.
+The conditions differ between versions, so that no one input serves a whole class. Quizzes
+keep those keys, so a suspect that has been released is never renamed, removed or given another bug.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -81,7 +82,7 @@ def unmet(conditions: Mapping[str, tuple[Any, Any]]) -> Finding | None:
     for what, (got, wanted) in conditions.items():
         if got != wanted:
             says = f"In your input, {what} is {got}, and the question asks for {wanted}."
-            return Finding(UNMET, says, "Meet the conditions first, and then aim at the bug.")
+            return Finding(UNMET, says, "Check your answer against each number that is stated.")
     return None
 
 

@@ -18,7 +18,6 @@ from reference_impl import Counts
 
 FOUR_COUNTS = Form("counts", 4)
 IN_ORDER = "in the order TP, FP, FN, TN"
-AT_OR_ABOVE = "A score at or above the threshold is flagged."
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,11 @@ def some_counts(rng: Random) -> Counts:
     """A fair model on about a hundred cases. Each count is at least 2, so nouns are plural."""
     fp, fn = rng.sample(range(2, 20), 2)
     return Counts(rng.randint(10, 35), fp, fn, rng.randint(36, 80))
+
+
+def is_believable(counts: Counts) -> bool:
+    """The positives are no more common than the stories allow."""
+    return counts.tp + counts.fn <= 0.6 * sum(counts)
 
 
 def counts_of_any_quality(rng: Random) -> Counts:
@@ -104,7 +108,7 @@ def misnamed(counts: Counts) -> list[Slip]:
         Slip(
             "swapped TP and TN",
             [tn, fp, fn, tp],
-            "That is the order of a matrix read row by row. The question asks for TP first.",
+            "Both are right predictions. TP, which comes first here, counts the flagged ones.",
         ),
     ]
 
@@ -135,7 +139,7 @@ def hunt_in_counts(
 ) -> Problem | None:
     """A hunt for four counts, whose judge takes `bug`, `cases` and `mistakes`."""
     story, bug = rng.choice(STORIES), rng.choice(list(suspects))
-    cases, mistakes = rng.randint(60, 250), rng.randint(10, 36)
+    cases, mistakes = rng.randint(100, 299), rng.randint(10, 36)
     givens = {"bug": bug, "cases": cases, "mistakes": mistakes}
     right = cases - mistakes
     extremes = product([right // 3, 1, 0, right], [mistakes // 2, 0, mistakes])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 
 def _tried(model: str, count: int, cases: str) -> str:
-    return f"{model[0].upper()}{model[1:]} is tried on {count:,} {cases}."
+    return f"{model[0].upper()}{model[1:]} is tried on {count:,} {cases}"
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,10 @@ class Story:
     positive: str  # completes "the email is ..."
     negative: str
 
-    def opening(self, count: int) -> str:
-        return f"{_tried(self.model, count, self.cases)} The positive class is “{self.positive}”."
+    def opening(self, count: int, shows_labels: bool = False) -> str:
+        """The model is its subject, so the next sentence can start with "It"."""
+        role = "the positive class, labelled 1" if shows_labels else "the positive class"
+        return f"{_tried(self.model, count, self.cases)}, with “{self.positive}” as {role}."
 
     def with_classes_swapped(self) -> "Story":
         return replace(self, positive=self.negative, negative=self.positive)
@@ -95,7 +97,7 @@ class Sorter:
     classes: tuple[str, ...]  # in alphabetical order
 
     def opening(self, count: int) -> str:
-        return _tried(self.model, count, self.cases)
+        return f"{_tried(self.model, count, self.cases)}."
 
 
 SORTERS = [

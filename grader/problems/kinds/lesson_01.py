@@ -23,7 +23,7 @@ def outcomes_from_cases(rng: Random) -> p.Problem | None:
         return f"Truth {truth} and prediction {said}: {where}. So {name} = {len(found)}."
 
     return p.Problem(
-        story=f"{story.opening(14)} It is written 1.",
+        story=story.opening(14, shows_labels=True),
         exhibits=[p.cases(truth=y_true, prediction=y_pred)],
         question=f"Count the four outcomes, and give them {o.IN_ORDER}.",
         form=o.FOUR_COUNTS,
@@ -76,7 +76,7 @@ def outcomes_with_the_other_class_positive(rng: Random) -> p.Problem:
     old, new = story.positive, story.negative
     both = "A name says what was predicted and whether that was right, so all four change."
     return p.Problem(
-        story=f"{story.opening(sum(counts))} That gives {o.listed(counts)}. A colleague calls "
+        story=f"{story.opening(sum(counts))} It has {o.listed(counts)}. A colleague calls "
         f"“{new}” the positive class instead. No prediction changes.",
         exhibits=[],
         question=f"Give her four counts, {o.IN_ORDER}.",
@@ -201,7 +201,8 @@ def counts_that_fool_accuracy(rng: Random) -> p.Problem | None:
     finds_all = o.with_flags(positives, mistakes, positives, negatives)
     return p.Problem(
         story=f"{story.opening(cases)} In truth, {positives} of the {story.cases} are "
-        f"{story.positive}. Its accuracy is exactly {percent}%, yet it finds at most {tp} of them.",
+        f"{story.positive}. Its accuracy is exactly {percent}%, yet it finds at most {tp} of "
+        f"those {positives}.",
         exhibits=[],
         question=f"Give four counts that fit, {o.IN_ORDER}.",
         form=o.FOUR_COUNTS,

@@ -20,9 +20,10 @@ def matrix_from_cases(rng: Random) -> p.Problem | None:
         return [[pairs.count((truth, said)) for said in order] for truth in order]
 
     matrix = tally(classes)
+    numbered: list[list[int | str]] = [[number, *pair] for number, pair in enumerate(pairs, 1)]
     return p.Problem(
         story=sorter.opening(10),
-        exhibits=[p.cases(truth=y_true, prediction=y_pred)],
+        exhibits=[p.Grid([["case", "truth", "prediction"], *numbered])],
         question="Give its confusion matrix, one row after another. Rows are the truth, and the "
         "classes are in alphabetical order.",
         form=p.Form("counts", 9),
@@ -56,6 +57,8 @@ def matrix_from_cases(rng: Random) -> p.Problem | None:
 def somebody_elses_matrix(rng: Random) -> p.Problem | None:
     story, counts = rng.choice(p.STORIES), o.some_counts(rng)
     counts = counts._replace(tn=rng.randint(15, 50))  # so that its size does not give TN away
+    if not o.is_believable(counts):
+        return None
     ours = o.matrix_of(counts, story).rows
     is_transposed, is_positive_first = rng.choice([(True, False), (False, True), (True, True)])
     order = [0, 2, 1] if is_positive_first else [0, 1, 2]

@@ -11,7 +11,7 @@ from reference_impl import Counts, binary_counts
 @p.kind(3, "precision", p.Style.WORK_OUT)
 def precision_from_a_matrix(rng: Random) -> p.Problem:
     story = rng.choice(p.STORIES)
-    tp, fp, fn, tn = rng.randint(8, 30), *rng.sample(range(2, 16), 2), rng.randint(25, 70)
+    tp, fp, fn, tn = rng.randint(8, 30), *rng.sample(range(2, 16), 2), rng.randint(30, 70)
     labels = p.labels_for(tp, fp, fn, tn)
     reasons = {
         "computed recall": "Precision is about the cases that were flagged: a column, not a row.",
@@ -54,7 +54,7 @@ def predictions_with_precision_and_recall(rng: Random) -> p.Problem:
     y_true, y_pred = p.labels_for(tp, fp, fn, 12 - tp - fp - fn, rng)
     precision, recall = round(tp / (tp + fp), 2), round(tp / (tp + fn), 2)
     return p.Problem(
-        story=f"{story.opening(12)} It is written 1.",
+        story=story.opening(12, shows_labels=True),
         exhibits=[p.cases(truth=y_true)],
         question=f"Give predictions with precision {precision} and recall {recall}, to two places.",
         form=p.Form("labels", 12),
@@ -102,9 +102,11 @@ def recall_from_a_story(rng: Random) -> p.Problem:
 
 
 @p.kind(3, "recall", p.Style.WORK_OUT)
-def specificity_from_a_matrix(rng: Random) -> p.Problem:
+def specificity_from_a_matrix(rng: Random) -> p.Problem | None:
     story, counts = rng.choice(p.STORIES), o.some_counts(rng)
     counts = counts._replace(tn=rng.randint(15, 50))
+    if not o.is_believable(counts):
+        return None
     reasons = {
         "computed NPV": "Specificity is about the real negatives: a row, not a column.",
         "computed recall": "Specificity is recall for the negatives, so it uses the other row.",

@@ -46,7 +46,7 @@ def metric_for_a_question(rng: Random) -> p.Problem:
         story=f"{story.opening(sum(counts))} Someone picks one of them at random, and asks: "
         f"“{asks.format(**vars(story))}”",
         exhibits=[o.matrix_of(counts, story)],
-        question="Choose the metric that answers this, and give its value.",
+        question="Choose the metric that answers this, and give just its value.",
         form=p.METRIC,
         answer=wanted.of(counts),
         slips=[
@@ -103,7 +103,7 @@ def setting_for_a_requirement(rng: Random) -> p.Problem | None:
         return f"TP = {setting.tp}, FP = {setting.fp}, FN = {setting.fn}"
 
     falls_short = ("chose a setting that falls short", "Check the requirement before the aim.")
-    is_beaten = ("settled for a worse setting", "It meets the requirement, but so does a better.")
+    is_beaten = ("settled for a worse setting", "Another qualifies too, and better meets the aim.")
     wrong = {text(c): is_beaten if c in allowed else falls_short for c in settings if c != best}
     choice = p.one_of(rng, text(best), wrong)
     requirement = _REQUIREMENTS[floored].format(percent=percent, **vars(stakes.story))

@@ -13,7 +13,7 @@ _HARMONIC = "F1 is the harmonic mean, which leans towards the smaller number."
 def _lopsided_counts(rng: Random) -> Counts:
     """Precision and recall are far apart, so it matters how they are combined."""
     fp, fn = rng.sample([rng.randint(2, 7), rng.randint(14, 30)], 2)
-    return Counts(rng.randint(8, 28), fp, fn, rng.randint(30, 80))
+    return Counts(rng.randint(8, 28), fp, fn, rng.randint(38, 80))
 
 
 @p.kind(4, "F1", p.Style.WORK_OUT)
@@ -69,7 +69,7 @@ def _fbeta_working(counts: Counts, beta: float) -> list[str]:
     top = f"{1 + weight:g} × TP"
     formula = f"{top} / ({top} + {weight:g} × FN + FP)"
     return [
-        f"Beta squared is {weight:g}, which multiplies the misses. TP is multiplied by one more.",
+        f"The misses are multiplied by beta squared, {weight:g}, and TP by 1 + {weight:g}.",
         o.Measure(f"F{beta:g}", formula, lambda c: c.fbeta(beta)).working(counts),
     ]
 
@@ -112,7 +112,7 @@ def f_score_for_the_stakes(rng: Random) -> p.Problem:
     return p.Problem(
         story=f"{stakes.story.opening(sum(counts))} {stakes.reason}",
         exhibits=[o.matrix_of(counts, stakes.story)],
-        question="Choose whichever of F0.5, F1 and F2 suits these stakes best, and give its value.",
+        question="Choose whichever of F0.5, F1 and F2 suits this best, and give just its value.",
         form=p.METRIC,
         answer=counts.fbeta(beta),
         slips=o.slips_on("fbeta", counts, reasons, beta),

@@ -58,7 +58,7 @@ def kappa_from_a_matrix(rng: Random) -> p.Problem | None:
     return p.Problem(
         story=story.opening(cases),
         exhibits=[o.matrix_of(counts, story)],
-        question="What is its Cohen's kappa? Keep at least three places until the end.",
+        question="What is its Cohen's kappa?",
         form=p.METRIC,
         answer=counts.kappa,
         slips=o.slips_on("cohen_kappa", counts, reasons),
@@ -67,7 +67,7 @@ def kappa_from_a_matrix(rng: Random) -> p.Problem | None:
             f"The share that is positive is {positives}/{cases} = {real} of the labels, and "
             f"{flagged}/{cases} = {said} of the predictions.",
             f"Chance = {real} × {said} + {1 - real:.2g} × {1 - said:.2g} = {chance:.4g}.",
-            f"Kappa = (accuracy − chance) / (1 − chance) ≈ {counts.accuracy - chance:.4f} / "
+            f"Kappa = (accuracy − chance) / (1 − chance) ≈ {counts.accuracy - chance:.4g} / "
             f"{1 - chance:.4g} {p.shown(counts.kappa)}.",
         ],
         givens=counts._asdict(),
@@ -80,7 +80,8 @@ def mcc_from_a_matrix(rng: Random) -> p.Problem | None:
     counts = Counts(tp := rng.randint(3, 12), fp, fn, tn := rng.randint(10, 28))
     totals = [tp + fp, tp + fn, tn + fp, tn + fn]
     top, product = tp * tn - fp * fn, totals[0] * totals[1] * totals[2] * totals[3]
-    if counts.mcc < 0.1 or product < 100**2:  # a smaller root cannot be rounded safely
+    is_safe_to_round = product >= 100**2
+    if counts.mcc < 0.1 or not is_safe_to_round or not o.is_believable(counts):
         return None
     reasons = {
         "left out the square root": "The product of the four totals goes under a square root.",
@@ -97,7 +98,7 @@ def mcc_from_a_matrix(rng: Random) -> p.Problem | None:
         solution=[
             f"Multiply along each diagonal, and subtract: {tp} × {tn} − {fp} × {fn} = {top}.",
             f"Multiply the totals of the columns and rows: {' × '.join(map(str, totals))} = "
-            f"{product:,}. Its square root is about {product**0.5:.1f}.",
+            f"{product:,}. Its square root is about {product**0.5:.0f}.",
             f"MCC = {top} / √{product:,} {p.shown(counts.mcc)}.",
         ],
         givens=counts._asdict(),
@@ -142,7 +143,7 @@ def counts_that_fool_f1(rng: Random) -> p.Problem:
     answer = Counts(positives - fn, fp, fn, tn)
     least_f1 = int(answer.f1 * 100 - 1) / 100
     return p.Problem(
-        story=f"{story.opening(sum(answer))} That is the common class: {positives} are "
+        story=f"{story.opening(sum(answer))} In truth, {positives} are "
         f"{story.positive}, and {negatives} are {story.negative}.",
         exhibits=[],
         question=f"Give four counts, {o.IN_ORDER}, for which TN is at least {tn} and F1 is at "

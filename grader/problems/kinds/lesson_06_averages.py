@@ -134,7 +134,7 @@ def average_for_the_stakes(rng: Random) -> p.Problem | None:
     return p.Problem(
         story=f"{sorter.opening(cases)} {rng.choice(_WISHES[say])} Here is the top of its report.",
         exhibits=[p.Listing("\n".join(report[:5]))],
-        question="Choose the average of the classes' F1 that suits this, and give its value.",
+        question="Choose the average of the classes' F1 that suits this, and give just its value.",
         form=p.METRIC,
         answer=answer,
         slips=[

@@ -29,7 +29,7 @@ def _table(y_true: list[int], scores: list[float]) -> p.Grid:
 
 
 def _opening(story: p.Story) -> str:
-    return f"{story.opening(_CASES)} It is written 1. {o.AT_OR_ABOVE}"
+    return f"{story.opening(_CASES, shows_labels=True)} It flags scores at or above its threshold."
 
 
 @p.kind(7, "thresholds", p.Style.WORK_OUT)

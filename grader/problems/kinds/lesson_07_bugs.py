@@ -63,7 +63,7 @@ _SUSPECTS = {
             return max(f1_at(y_true, scores, t) for t in candidates)
         """,
         "It tries only thresholds that flag at least half of the cases. Make the best one flag "
-        "fewer, by giving the positives the highest scores.",
+        "fewer, with a short run of positives at the very top.",
     ),
 }
 
@@ -96,7 +96,7 @@ def bug_in_a_threshold_search(rng: Random) -> p.Problem | None:
     y_true, slip = found
     best = max(scores, key=lambda threshold: _f1_at(y_true, scores, threshold))
     return p.Problem(
-        story=f"{story.opening(_CASES)} It is written 1. This function is meant to return the "
+        story=f"{story.opening(_CASES, shows_labels=True)} This function is meant to return the "
         "highest F1 that any threshold gives. Its helper, `f1_at`, is right: it flags each score "
         "at or above the threshold.",
         exhibits=[_SUSPECTS[bug].listing, p.cases(score=[f"{score:.2f}" for score in scores])],
