@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from string import ascii_lowercase
 from typing import Any
 
-from grader.problems.forms import Form
-from grader.problems.model import Problem, Slip
+from grader.problems.claims import Claim, any_of
+from grader.problems.model import Problem
 from grader.problems.outcomes import Measure, is_believable, listed, matrix_of, some_counts
 from grader.problems.stories import STORIES
 from reference_impl import Counts
@@ -60,34 +59,22 @@ def claims_about(
     gains = {measure: measure.of(after) - measure.of(before) for measure in measures}
     if any(1e-9 < abs(gain) < _SMALLEST_VISIBLE_MOVE for gain in gains.values()):
         return None
-    lettered = dict(zip(ascii_lowercase, rng.sample(measures, len(measures)), strict=False))
-    options, true = [], set()
-    solution = [f"Before, {listed(before)}. Afterwards, {listed(after)}."]
-    for letter, measure in lettered.items():
+
+    def claim_about(measure: Measure) -> Claim:
         move = _move(gains[measure])
-        claim = rng.choice([move, *_MOVES])
-        options.append(f"{measure.title} {claim}.")
-        true |= {letter} if claim == move else set()
-        solution.append(
-            f"({letter}) is {'true' if claim == move else 'false'}. {measure.title} {move}: it "
-            f"was {measure.sum_for(before)}, and is now {measure.sum_for(after)}."
-        )
-    slips = [
-        Slip(
+        claimed = rng.choice([move, *_MOVES])
+        return Claim(
+            f"{measure.title} {claimed}.",
+            claimed == move,
             f"misjudged what happens to {measure.name}",
-            "".join(sorted(true ^ {letter})),
             f"{measure.title} is {measure.formula}. Work it out before and after.",
+            f"{measure.title} {move}: it was {measure.sum_for(before)}, and is now "
+            f"{measure.sum_for(after)}.",
         )
-        for letter, measure in lettered.items()
-    ]
-    return {
-        "question": "Which of these are true of that change?",
-        "form": Form("letters", len(options)),
-        "options": options,
-        "answer": "".join(sorted(true)),
-        "slips": slips,
-        "solution": solution,
-    }
+
+    parts = any_of([claim_about(measure) for measure in rng.sample(measures, len(measures))])
+    parts["solution"].insert(0, f"Before, {listed(before)}. Afterwards, {listed(after)}.")
+    return {"question": "Which of these are true of that change?", **parts}
 
 
 def _move(gain: float) -> str:

@@ -18,6 +18,7 @@ from reference_impl import Counts
 
 FOUR_COUNTS = Form("counts", 4)
 IN_ORDER = "in the order TP, FP, FN, TN"
+AT_OR_ABOVE = "A score at or above the threshold is flagged."
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ class Story:
     positive: str  # completes "the email is ..."
     negative: str
 
-    def opening(self, count: int, shows_labels: bool = False) -> str:
+    def opening(self, count: int) -> str:
         """The model is its subject, so the next sentence can start with "It"."""
-        role = "the positive class, labelled 1" if shows_labels else "the positive class"
-        return f"{_tried(self.model, count, self.cases)}, with “{self.positive}” as {role}."
+        tried = _tried(self.model, count, self.cases)
+        return f"{tried}, with “{self.positive}” as the positive class."
 
     def with_classes_swapped(self) -> "Story":
         return replace(self, positive=self.negative, negative=self.positive)

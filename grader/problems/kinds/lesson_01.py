@@ -4,6 +4,7 @@ from random import Random
 
 from grader import problems as p
 from grader.problems import outcomes as o
+from grader.problems import scored
 from grader.problems.hunting import UNMET
 from reference_impl import Counts
 
@@ -23,7 +24,7 @@ def outcomes_from_cases(rng: Random) -> p.Problem | None:
         return f"Truth {truth} and prediction {said}: {where}. So {name} = {len(found)}."
 
     return p.Problem(
-        story=story.opening(14, shows_labels=True),
+        story=scored.opening(story, 14),
         exhibits=[p.cases(truth=y_true, prediction=y_pred)],
         question=f"Count the four outcomes, and give them {o.IN_ORDER}.",
         form=o.FOUR_COUNTS,

@@ -4,6 +4,7 @@ from random import Random
 
 from grader import problems as p
 from grader.problems import outcomes as o
+from grader.problems import scored
 from grader.problems.hunting import Suspect
 from reference_impl import Counts, binary_counts
 
@@ -54,7 +55,7 @@ def predictions_with_precision_and_recall(rng: Random) -> p.Problem:
     y_true, y_pred = p.labels_for(tp, fp, fn, 12 - tp - fp - fn, rng)
     precision, recall = round(tp / (tp + fp), 2), round(tp / (tp + fn), 2)
     return p.Problem(
-        story=story.opening(12, shows_labels=True),
+        story=scored.opening(story, 12),
         exhibits=[p.cases(truth=y_true)],
         question=f"Give predictions with precision {precision} and recall {recall}, to two places.",
         form=p.Form("labels", 12),

@@ -67,7 +67,7 @@ def kappa_from_a_matrix(rng: Random) -> p.Problem | None:
             f"The share that is positive is {positives}/{cases} = {real} of the labels, and "
             f"{flagged}/{cases} = {said} of the predictions.",
             f"Chance = {real} × {said} + {1 - real:.2g} × {1 - said:.2g} = {chance:.4g}.",
-            f"Kappa = (accuracy − chance) / (1 − chance) ≈ {counts.accuracy - chance:.4g} / "
+            f"Kappa = (accuracy − chance) / (1 − chance) ≈ {round(counts.accuracy - chance, 4)} / "
             f"{1 - chance:.4g} {p.shown(counts.kappa)}.",
         ],
         givens=counts._asdict(),

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from grader import problems as p
-from grader.problems import changes
+from grader.problems import changes, scored
 from grader.problems import outcomes as o
 from grader.problems.hunting import unmet
 
@@ -29,7 +29,7 @@ def _table(y_true: list[int], scores: list[float]) -> p.Grid:
 
 
 def _opening(story: p.Story) -> str:
-    return f"{story.opening(_CASES, shows_labels=True)} It flags scores at or above its threshold."
+    return f"{scored.opening(story, _CASES)} {o.AT_OR_ABOVE}"
 
 
 @p.kind(7, "thresholds", p.Style.WORK_OUT)
@@ -77,8 +77,8 @@ def threshold_for_a_recall(rng: Random) -> p.Problem | None:
         "rounded the number to find down": "That leaves recall just short of the target.",
     }
     return p.Problem(
-        story=f"{_opening(story)} It must find at least {percent}% of the {story.cases} that are "
-        f"{story.positive}.",
+        story=f"{_opening(story)} The model must find at least {percent}% of the {story.cases} "
+        f"that are {story.positive}.",
         exhibits=[_table(y_true, scores)],
         question="What is the highest threshold that does so? Give one of the scores.",
         form=p.NUMBER,

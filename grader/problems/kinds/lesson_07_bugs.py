@@ -4,6 +4,7 @@ from random import Random
 
 from grader import problems as p
 from grader.problems import outcomes as o
+from grader.problems import scored
 from grader.problems.hunting import Suspect, answer_and_slip, unmet
 
 _CASES = 10
@@ -96,7 +97,7 @@ def bug_in_a_threshold_search(rng: Random) -> p.Problem | None:
     y_true, slip = found
     best = max(scores, key=lambda threshold: _f1_at(y_true, scores, threshold))
     return p.Problem(
-        story=f"{story.opening(_CASES, shows_labels=True)} This function is meant to return the "
+        story=f"{scored.opening(story, _CASES)} This function is meant to return the "
         "highest F1 that any threshold gives. Its helper, `f1_at`, is right: it flags each score "
         "at or above the threshold.",
         exhibits=[_SUSPECTS[bug].listing, p.cases(score=[f"{score:.2f}" for score in scores])],
