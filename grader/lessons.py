@@ -150,6 +150,16 @@ class Cell:
         return bound_names(self.statements)
 
     @cached_property
+    def imports(self) -> frozenset[tuple[str, str]]:
+        """Each name that a top-level import binds, with what it imports."""
+        return frozenset(
+            (alias.asname or alias.name, f"{getattr(line, 'module', '')} {alias.name}")
+            for line in self.statements
+            if isinstance(line, ast.Import | ast.ImportFrom)
+            for alias in line.names
+        )
+
+    @cached_property
     def needs(self) -> frozenset[str]:
         """The names that the cell uses and does not bind."""
         nodes = (node for statement in self.statements for node in ast.walk(statement))

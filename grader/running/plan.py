@@ -6,17 +6,11 @@ from dataclasses import dataclass
 
 from grader.lessons import Cell
 from grader.running.align import Assignment, Part, Placed
+from grader.running.mentions import BEYOND_NAMES, PROSE, mentions
 from grader.running.saved import SavedCell
 from grader.running.session import Mode
 from grader.running.written import just_below
 
-_PROSE = re.compile(r'""".*?"""|#[^\n]*', re.DOTALL)
-# Ways to reach a skipped cell's work without naming it, and code that needs a kernel's own loop.
-_BEYOND_NAMES = re.compile(
-    r"\b(globals|locals|vars|eval|exec|getattr|get_ipython|__main__|await|async)\b"
-    r"|\b(In|Out|_i?\d+)\b *[\[.(]|= *_+\d* *$|^ *%+(?!matplotlib|pip|conda|time)\w",
-    re.MULTILINE,
-)
 # A word in the code, and what the warm process should have imported by then.
 _LIBRARIES = {
     "explore": "explore.widgets",
@@ -96,7 +90,7 @@ def _without_drawing(source: str) -> str:
 def may_differ(saved: Sequence[SavedCell], placed: Sequence[Placed], steps: Sequence[Step]) -> bool:
     """Whether `steps` could end otherwise than Run All on the saved cells."""
     own = [item.cell.source for item in placed if item.is_students_code]
-    if any(_BEYOND_NAMES.search(source) or goes_on_after_a_check(source) for source in own):
+    if any(BEYOND_NAMES.search(source) or goes_on_after_a_check(source) for source in own):
         return True
     ran = {step.item for step in steps if isinstance(step, Run)}
     left_out = {
@@ -129,34 +123,31 @@ def _supply(part: Part) -> list[Run]:
     return [today, Run(part.released.source)] if is_edited else [today]
 
 
-def _words(source: str) -> set[str]:
-    """Without comments and docstrings, unless a string may only look like one."""
-    is_tricky = re.search(r'''["'][^\n]*#|[fF]"""''', source)
-    return set(re.findall(r"\w+", source if is_tricky else _PROSE.sub("", source)))
-
-
 def _needed_cells(placed: Sequence[Placed], written: set[str]) -> set[Placed]:
     """The lesson's untouched demonstrations run only if other code uses a name from them."""
     wanted: set[str] = set()
     needed: set[Placed] = set()
     optional = []
+    supplied = (item.part.master for item in placed if item.part and item.part.master.is_supplied)
+    imported = {pair for cell in supplied for pair in cell.imports}
     for item in placed:
         part = item.part
         if item.is_students_code:
-            wanted |= _words(item.cell.source)
+            wanted |= mentions(item.cell.source)
         if part is None or not part.master.is_code or part.master.is_answer:
             continue
         is_superseded_stub = part.first_role.is_answer and part.released.defines & written
         if part.master.grade_id:
-            wanted |= _words(part.master.source) | _words(part.released.source)
+            wanted |= mentions(part.master.source) | mentions(part.released.source)
         elif part.first_role.is_supplied:  # dropped since, but the student's code had it
             needed.add(item)
-            wanted |= _words(item.cell.source)
+            wanted |= mentions(item.cell.source)
         elif not item.is_changed and not is_superseded_stub:
-            optional.append((item, part.released.defines))
+            imported_again = {name for name, _ in part.released.imports & imported} - written
+            optional.append((item, part.released.defines - imported_again))
     while more := [item for item, names in optional if item not in needed and names & wanted]:
         needed.update(more)
-        wanted.update(*(_words(item.cell.source) for item in more))
+        wanted.update(*(mentions(item.cell.source) for item in more))
     return needed
 
 
@@ -164,7 +155,7 @@ def libraries_for(steps: Sequence[Step]) -> Iterator[str]:
     yield from ("explore.datasets", "reference_impl", "numpy.random", "numpy.ma", "cloudpickle")
     code = "\n".join(step.source for step in steps if isinstance(step, Run))
     imports = " ".join(
-        re.findall(r"\b(?:from|import) +(?:[\w. ]*\([^)]*\)|.*)", _PROSE.sub("", code))
+        re.findall(r"\b(?:from|import) +(?:[\w. ]*\([^)]*\)|.*)", PROSE.sub("", code))
     )
     yield from (module for word, module in _LIBRARIES.items() if word in imports)
     if "figures." in code:  # importing it loads no matplotlib, which would slow every later fork
