@@ -85,7 +85,7 @@ def average_precision_from_a_curve(rng: Random) -> p.Problem:
         f"scores. {_DOTS}",
         exhibits=[_steps(points, scored.falling_scores(rng, 4, 10))],
         question="What is its average precision?",
-        form=p.METRIC,
+        form=p.NUMBER,
         answer=ap,
         slips=[
             p.Slip("gave every step the same weight", sum(heights) / 4,

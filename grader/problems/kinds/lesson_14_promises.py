@@ -63,7 +63,7 @@ def model_that_keeps_a_fairness_promise(rng: Random) -> p.Problem:
     promises = {
         "recall": f"{needy} have the same chance of {offer} in both regions",
         "false positive rate": f"{others} have the same chance of {offer} in both regions",
-        "precision": f"{offer} is equally likely to be needed in both regions",
+        "precision": "a flag is right equally often in both regions",
     }
     promised, equalities = rng.choice(list(promises)), rng.sample(list(_EQUALITIES), 4)
     models = {
