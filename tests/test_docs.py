@@ -12,7 +12,16 @@ from grader.classroom.lms.samples import Person, write_download
 from grader.classroom.opening import open_class
 from grader.cli import main
 from grader.learner.workspace import copy_lessons
-from tests.support import Notebook, needs_sandbox, read_csv, real_cli, with_settings
+from tests.support import (
+    Notebook,
+    grade,
+    hand_in,
+    needs_sandbox,
+    read_csv,
+    real_cli,
+    scores,
+    with_settings,
+)
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -51,6 +60,19 @@ def test_the_instructors_guide_works_in_order(tmp_path):
     assert (tmp_path / "my-class/handout.zip").exists()
     assert float(read_csv(tmp_path / "upload.csv")[0]["Grade"]) == 20
     assert "not marked yet" in real_cli(*last, cwd=tmp_path)
+
+
+def test_the_guides_example_is_judged_as_it_says(tmp_path):
+    guide = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `(\w+)` \| `(.+)`.* \| `(\w+)` \| (\d?) ?\|$", guide)
+    notebook = Notebook().add("import reference_impl")
+    for name, code, _, _ in rows:
+        last = code if code.startswith("import") else f"return {code}"
+        notebook.answer(name, f"tp, fp, fn, tn = count_outcomes(y_true, y_pred)\n{last}")
+    grade(hand_in(tmp_path / "week", {"ada": notebook}), tmp_path / "class")
+    got = scores(tmp_path / "class")["ada"]
+    assert len(rows) == 5 and "negative predictive value" in got["specificity"]["note"]
+    assert [(got[r[0]]["status"], got[r[0]]["points"]) for r in rows] == [r[2:] for r in rows]
 
 
 def test_the_learners_commands_work(tmp_path):
