@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from grader.learner.workspace import copy_lessons
 from grader.practising.record import FILE_NAME, Record
 from tests.browser.lab import PATIENCE_SECONDS, Lab, serve, write_notebook
 
@@ -97,3 +98,14 @@ def test_a_slip_gets_a_card_and_no_traceback(lab, call, advice):
     lab.run(0, 1)
     expect(lab.output(1).locator(".mc-card")).to_contain_text(advice)
     assert "Traceback" not in lab.output(1).inner_text()
+
+
+def test_run_all_in_a_lesson_offers_a_problem_and_leaves_the_focus_alone(lab):
+    copy_lessons(lab.server.root / "course")
+    lab.open("course/03_precision_recall/03_precision_recall.ipynb")
+    lab.command("notebook:run-all-cells")
+    expect(part(lab.page, "problem")).to_contain_text("Problem 1, from lesson 3")
+    expect(part(lab.page, "answer")).not_to_be_focused()
+    part(lab.page, "answer").focus()
+    say(lab.page.locator(".mx-practice"), "?", "Here is how")
+    assert len(Record(lab.server.root / "course" / FILE_NAME).attempts) == 1

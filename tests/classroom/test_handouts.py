@@ -154,9 +154,9 @@ def test_a_damaged_seed_is_explained(tmp_path, content):
 @pytest.mark.parametrize(
     ("cell", "words"),
     [
-        (nbgrader_cell("new", 'if 1:\n    check("npv", npv)', 1), r"cell 52 \('new'\).*unindented"),
-        (nbgrader_cell("new", 'check("precison", precision)', 1), r"cell 52.*Did you mean"),
-        (nbgrader_cell("npv", "assert 1", 1), r"'npv' is in both cell 36 .* and cell 52"),
+        (nbgrader_cell("new", 'if 1:\n    check("npv", npv)', 1), r"cell 54 \('new'\).*unindented"),
+        (nbgrader_cell("new", 'check("precison", precision)', 1), r"cell 54.*Did you mean"),
+        (nbgrader_cell("npv", "assert 1", 1), r"'npv' is in both cell 36 .* and cell 54"),
         (nbgrader_cell("new", "### BEGIN HIDDEN TESTS", 1), "No end hidden tests"),
     ],
 )

@@ -128,10 +128,10 @@ def wrong_model(cells):
         (wrong_model, r"cell 13 \('precision-answer'\) fails the test in cell 14 \('precision'\)"),
         (lambda cells: cells.pop(12), r"cell 13 \('precision'\) .* no answer cell defines"),
         (lambda cells: cells[13]["metadata"].clear(), r"cell 14 \('precision'\).* not marked"),
-        (lambda cells: cells.append(cells[0]), r"cell id .* cell 1 .* and cell 52"),
+        (lambda cells: cells.append(cells[0]), r"cell id .* cell 1 .* and cell 54"),
         (
             lambda cells: cells.append(nbgrader_cell("again", 'check("npv", npv)', 1)),
-            r"exercise 'npv' is in both cell 36 \('npv'\) and cell 52 \('again'\)",
+            r"exercise 'npv' is in both cell 36 \('npv'\) and cell 54 \('again'\)",
         ),
         (lambda cells: cells[2].update(source="1 / 0"), r"set-up failed.* cell 3 \('setup-03'\)"),
     ],

@@ -120,15 +120,16 @@ def test_a_mark_for_an_answer_that_has_changed_is_not_applied(one):
     assert essay(one) is None
 
 
+def double_the_scheme(cells):
+    [scheme] = [cell for cell in cells if "BEGIN MARK SCHEME" in "".join(cell["source"])]
+    scheme["source"] = "".join(scheme["source"]).replace("- 1 point", "- 2 points")
+
+
 def test_added_items_and_changed_points_are_followed(one):
     added = [{"id": "added-1", "text": "An example", "points": 0.5}]
     file = returned(one, "Kim", added=added, ticks=["line-1", "added-1"])
     one.edit(set_points(ESSAY, 6))
-    one.edit(
-        lambda cells: cells[-5].update(
-            source="".join(cells[-5]["source"]).replace("- 1 point", "- 2 points")
-        )
-    )
+    one.edit(double_the_scheme)
     one.grade()
     one.run("merge", file)
     assert essay(one) == 3

@@ -10,10 +10,13 @@ from nbclient import NotebookClient
 
 from grader.practising.record import FILE_NAME, Record
 from grader.practising.sitting import Sitting
+from grader.practising.subjects import lesson_number
 from grader.practising.widget import Practice
 from grader.problems import catalogue
 from grader.problems.drawing import as_typed
 from tests.explore.test_widgets import View, not_grading  # noqa: F401
+from tests.lessons.course import LESSONS
+from tests.lessons.course import notebook as master_of
 from tests.support import Notebook, cli, grade, hand_in, needs_sandbox, not_passed, run, scores
 
 PRECISION = catalogue.load()["precision_from_a_matrix"]
@@ -110,3 +113,12 @@ def test_an_answer_beside_a_call_is_graded_as_usual(tmp_path):
     assert "recall" not in not_passed(scores(tmp_path / "class")["ada"])
     (tmp_path / "own.ipynb").write_bytes(notebook.encode())
     assert "9 of 9 passed" in cli("status", tmp_path / "own.ipynb")
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_each_lesson_ends_with_a_call_for_its_own_problems(lesson):
+    number = lesson_number(lesson)
+    last = [cell for cell in master_of(lesson).cells if cell.is_code][-1]
+    assert last.source.endswith(f"practice({number})")
+    assert not last.grade_id  # so that grading skips it
+    assert any(kind.lesson == number for kind in catalogue.load().values())
