@@ -8,6 +8,7 @@ from grader import folders
 from grader.classroom import records, settings
 from grader.classroom.deciding.groups import parties
 from grader.classroom.facts import Arrival
+from grader.classroom.folder import ClassFolder
 from grader.classroom.handout import versions
 from grader.classroom.intake.take_in import Source, TakenIn, take_in
 from grader.classroom.judging import queue
@@ -36,7 +37,8 @@ def grade(
     workers: int | None = None,
 ) -> Summary:
     """With no `source`, finish what is waiting to be judged, and judge `lessons` afresh."""
-    _check_options(source, class_path, roster, timezone, sandbox)
+    runs_no_code = lessons and set(lessons) <= set(ClassFolder(class_path).quizzes)
+    _check_options(source, class_path, roster, timezone, sandbox and not runs_no_code)
     with open_class(class_path, create=bool(source)) as folder:
         chosen, facts = settings.read(folder.root), records.load_facts(folder)
         lessons = sorted({folders.pick_lesson(wanted, folder.gradable) for wanted in lessons})

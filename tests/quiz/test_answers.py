@@ -56,7 +56,9 @@ def test_an_answer_is_scored_as_the_notebook_read_it(edition, number, typed, sta
 
 
 def test_the_last_text_counts_though_it_was_never_run(edition, solved):
-    assert statuses(solved.answer(2, "999", run=False))[:3] == [RIGHT, WRONG, RIGHT]
+    solved.answer(2, "998").answer(2, "999", run=False)
+    solved.answer(5, "999").answer(5, right_answers(edition, "ada")[4], run=False)
+    assert statuses(solved)[:5] == [RIGHT, WRONG, RIGHT, RIGHT, RIGHT]
     unrun = Taken(edition, "ada").answer(2, right_answers(edition, "ada")[1], run=False)
     assert statuses(unrun)[:3] == [BLANK, RIGHT, BLANK]
 
@@ -74,6 +76,8 @@ def test_cells_can_be_moved_merged_copied_or_typed_over(edition, solved):
     [
         lambda taken: taken.add("answer-2", "%%answer 2\n999"),
         lambda taken: taken.delete("answer-2"),
+        lambda taken: taken.answer(2, "999", run=False),
+        lambda taken: taken.answer(2, "").type_in("answer-2", "%%answer 7\nAnswer:", run=False),
         lambda taken: taken.answer(2, "# 17"),
         lambda taken: taken.answer(2, "").add("question-2", "17"),
         lambda taken: taken.answer(2, "").add("summary", "2: it is 17", "markdown"),

@@ -51,6 +51,13 @@ def test_from_download_to_upload(term, edition, system):
         assert len(feedback.namelist()) == 2
 
 
+def test_a_quiz_needs_no_sandbox(term, edition, monkeypatch):
+    monkeypatch.setattr("grader.classroom.grade.why_no_sandbox", lambda: "this is not Linux")
+    folder = term.folder(ada=solved(edition, "ada"))
+    assert "not Linux" in term.run("grade", folder, fails=True)
+    assert "Graded 1" in term.run("grade", folder, "--lesson", "quiz1")
+
+
 def test_with_a_lesson_and_a_due_date(term, edition):
     term.set("late_percent_per_day = 50\n[due]\nquiz1 = 2026-10-05T00:00:00")
     ada = person("Ada", solved(edition, "s0001"), Notebook())

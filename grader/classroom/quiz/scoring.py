@@ -18,6 +18,7 @@ from grader.problems.model import Kind, Problem, Style
 
 _SEVERAL = "The notebook has different answers to this question."
 _ELSEWHERE = "The answer cell is empty, but the notebook has other text that may be the answer."
+_EDITED = "The cell was edited and not run again. The notebook still shows the answer {}."
 _NO_JUDGE = "The code that judges this kind of problem has failed."
 
 
@@ -50,7 +51,12 @@ def _result(edition: Edition, question: Question, version: int, entry: Entry) ->
         blank = Result(question.name, Status.NOT_ATTEMPTED)
         return _for_a_person(question, _ELSEWHERE) if entry.elsewhere else blank
     first, *others = (_judged(edition, question, version, typed) for typed in entry.typed)
-    return first if all(other == first for other in others) else _for_a_person(question, _SEVERAL)
+    if any(other != first for other in others):
+        return _for_a_person(question, _SEVERAL)
+    for text in entry.ran if first.status is Status.WRONG else ():
+        if _judged(edition, question, version, text).passed:
+            return _for_a_person(question, _EDITED.format(text))
+    return first
 
 
 def _for_a_person(question: Question, why: str) -> Result:

@@ -25,6 +25,7 @@ class Entry:
 
     typed: list[str]  # in its answer cells; there are several if the cell was copied
     elsewhere: list[str] = field(default_factory=list)  # if none: what may be the answer
+    ran: list[str] = field(default_factory=list)  # what the outputs show instead, if it was edited
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ def read_sheet(content: bytes, edition: Edition) -> Sheet:
         shown += [login] if number and typed in found.typed[int(number)] else []
     entries = []
     for number in range(1, len(edition.questions) + 1):
-        ran = [f"Run earlier: {typed}" for _, n, _, typed in receipts if n == str(number)]
         typed = _distinct(found.typed[number])
-        entries.append(Entry(typed, [] if typed else _distinct(ran + found.unclaimed(number))))
+        ran = _distinct([text for _, n, _, text in receipts if n == str(number)])
+        elsewhere = [] if typed else _distinct(ran + found.unclaimed(number))
+        entries.append(Entry(typed, elsewhere, [text for text in ran if text not in typed]))
     return Sheet(_distinct(found.logins), _distinct(list(map(login_of, shown))), entries)
 
 
@@ -87,7 +89,7 @@ class _Found:
         elif magic == "answer" and 1 <= number <= self.count:
             typed = typed_in(text := f"{rest}\n{body}")
             self.typed[number] += [typed] if typed else []
-            if number != self.place and typed:  # it may have been copied, and not renumbered
+            if number != self.place:  # it may have been copied, and not renumbered
                 self._note(f"%%answer {number}\n{typed}")
             elif not typed and "#" in text:
                 self.working[number].append(text.strip())

@@ -127,7 +127,9 @@ class QuizInNotebook:
 
     def _view(self, number: int) -> dict[str, str]:
         if not self.user:
-            return self._bundle("This appears once you have run the cell with your login.", _GREY)
+            return self._bundle(
+                "Type your login at the top, and run that cell, to see this.", _GREY
+            )
         if number:
             html, form = self._version(number)
             body = f'{html}<p style="margin:6px 0;opacity:.75">{escape(form.instruction)}</p>'
