@@ -46,9 +46,14 @@ class WrongAnswers:
                     if (fits := _fitting(question, value)).any():
                         self.fits[n] = fits
 
+    def could_tell(self, class_size: int, candidates: int = 1) -> bool:
+        """Whether even a login that fitted them all would be beyond chance."""
+        chance = math.prod(fits.mean() for fits in self.fits.values())
+        return len(self.fits) >= FEWEST_FITS and chance * class_size * candidates < FALSE_ALARMS
+
     def best_fit(self, candidates: Candidates, class_size: int) -> Fit | None:
         """Versions are dealt by a hash, so the chance of each fit is known exactly."""
-        if len(self.fits) < FEWEST_FITS or not candidates.logins:
+        if not (candidates.logins and self.could_tell(class_size, len(candidates.logins))):
             return None
         matches = np.array([fits[candidates.versions[:, n]] for n, fits in self.fits.items()])
         shares = np.array([fits.mean() for fits in self.fits.values()])

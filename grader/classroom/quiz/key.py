@@ -39,7 +39,11 @@ class Edition:
     notebook: str
 
     def versions(self, login: str) -> list[int]:
-        return versions_for(self.quiz, login, [len(question.pool) for question in self.questions])
+        return versions_for(self.quiz, login, self._sizes)
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        return [len(question.pool) for question in self.questions]
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,8 @@ class _Room:
     def _with_earlier_login(self, copy: Copy, judged: Judged, wrong: WrongAnswers) -> list[str]:
         """A login that was corrected, with every cell run again, shows only in the answers."""
         statuses = [item.result.status for item in judged.items]
-        if statuses.count(Status.WRONG) <= 2 * statuses.count(Status.PASSED):
+        is_mostly_wrong = statuses.count(Status.WRONG) > 2 * statuses.count(Status.PASSED)
+        if not (is_mostly_wrong and wrong.could_tell(len(self.copies))):
             return [judged.login]
         near = {*one_slip_away(judged.login[:_LONGEST_LOGIN])}.difference(self.users, self.owners)
         for logins in (self._own(copy), near):

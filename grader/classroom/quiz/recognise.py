@@ -26,7 +26,8 @@ class QuizReader:
         from grader.classroom.quiz import key, sheets  # a class with no quiz never loads them
 
         quiz = key.load(self._folder, self._quiz_of[edition])
-        return quiz.name, edition, sheets.read_sheet(content, quiz.edition(edition)).has_answers
+        sheet = sheets.read_sheet(content, quiz.edition(edition), cells)
+        return quiz.name, edition, sheet.has_answers
 
 
 def _edition_in(cells: Sequence[SavedCell], stamp: str, known: Collection[str]) -> str:

@@ -43,9 +43,10 @@ class Sheet:
         return any(entry.typed or entry.elsewhere for entry in self.entries)
 
 
-def read_sheet(content: bytes, edition: Edition) -> Sheet:
+def read_sheet(content: bytes, edition: Edition, cells: Sequence[SavedCell] = ()) -> Sheet:
+    """`cells` are those of `content`, if they have been read already."""
     found = _Found(edition)
-    for cell in read_cells(content):
+    for cell in cells or read_cells(content):
         found.read(cell)
     receipts = [line for text in _saved_outputs(content) for line in _RECEIPT.findall(text)]
     shown = [login for login, *_ in receipts]
@@ -57,7 +58,7 @@ def read_sheet(content: bytes, edition: Edition) -> Sheet:
         ran = _distinct([text for _, n, _, text in receipts if n == str(number)])
         elsewhere = [] if typed else _distinct(ran + found.unclaimed(number))
         entries.append(Entry(typed, elsewhere, [text for text in ran if text not in typed]))
-    return Sheet(_distinct(found.logins), _distinct(list(map(login_of, shown))), entries)
+    return Sheet(_distinct(found.logins), _distinct(shown), entries)
 
 
 class _Found:

@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import json
+import operator
 import re
+import struct
 import unicodedata
 import zlib
 from collections.abc import Callable, Sequence
@@ -32,8 +34,7 @@ def login_of(text: str) -> str:
 def versions_for(quiz: str, login: str, sizes: Sequence[int]) -> list[int]:
     """Which version of each question a login gets."""
     stream = hashlib.shake_256(f"{quiz} {login}".encode()).digest(4 * len(sizes))
-    draws = (int.from_bytes(stream[at : at + 4], "big") for at in range(0, len(stream), 4))
-    return [next(draws) % size for size in sizes]
+    return list(map(operator.mod, struct.unpack(f">{len(sizes)}I", stream), sizes))
 
 
 def numbered(line: str) -> tuple[int, str]:
