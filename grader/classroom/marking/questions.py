@@ -53,9 +53,10 @@ def asked_of(folder: ClassFolder, name: str) -> dict[str, Asked]:
 
     from grader.classroom.quiz import key
 
-    text = "Each student had their own version, which is shown with their answer and its solution."
+    text = "Each student had their own version, which is shown under their answer."
+    model = "# Each version has its own. It is shown with the student's answer."
     return {
-        question: Asked(name, question, _title(question), text, "", True, "", one.points)
+        question: Asked(name, question, _title(question), text, model, True, "", one.points)
         for question, one in key.load(folder, name).questions.items()
     }
 
