@@ -224,7 +224,7 @@ def review(
 
     marker = name or getpass.getuser()
     published = review(class_path, lessons, marker, port, not no_browser, announce)
-    left = published.standing.written_to_mark()
+    left = published.decision.written_to_mark()
     _say(f"Results are up to date. Written answers to mark: {left}.")
     _say_all(console.changes(published))
 
@@ -252,7 +252,7 @@ def merge(files: tuple[Path, ...], class_path: Path) -> None:
     from grader.classroom.review.merge import describe, merge
 
     merged, published = merge(class_path, files)
-    _say_all(describe(merged, published.standing))
+    _say_all(describe(merged, published.decision))
 
 
 @main.command()

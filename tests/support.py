@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from grader import folders
+from grader import class_files, folders
 from grader.lessons import read_lesson
 from grader.running.launch import why_no_sandbox
 from tests.in_process import invoke
@@ -154,7 +154,7 @@ def not_passed(rows):
 
 def with_settings(course, text):
     course.mkdir(exist_ok=True)
-    (course / folders.SETTINGS_FILE).write_text(text, encoding="utf-8")
+    (course / class_files.SETTINGS_FILE).write_text(text, encoding="utf-8")
     return course
 
 

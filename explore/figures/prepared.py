@@ -13,7 +13,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from explore.figures._calls import Recorder, recording
 from explore.figures._store import Picture, as_files
 
-Cell = dict[str, Any]
+RawCell = dict[str, Any]
 
 
 def draw_ahead(notebooks: Sequence[Path]) -> dict[str, bytes]:
@@ -46,21 +46,21 @@ def _run(path: Path, record: Recorder) -> None:
                     warnings.warn(f"{message}, so no figure was prepared from it.", stacklevel=3)
 
 
-def _cells_to_run(path: Path) -> Iterator[tuple[int, Cell]]:
+def _cells_to_run(path: Path) -> Iterator[tuple[int, RawCell]]:
     for number, cell in enumerate(json.loads(path.read_bytes())["cells"], start=1):
         if cell["cell_type"] == "code" and not _is_test(cell):
             yield number, cell
 
 
-def _is_test(cell: Cell) -> bool:
+def _is_test(cell: RawCell) -> bool:
     return bool(_role(cell).get("grade")) and not _role(cell).get("solution")
 
 
-def _role(cell: Cell) -> dict[str, Any]:
+def _role(cell: RawCell) -> dict[str, Any]:
     return cell["metadata"].get("nbgrader", {})
 
 
-def _source(cell: Cell) -> str:
+def _source(cell: RawCell) -> str:
     return "".join(cell["source"])
 
 

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.checking.obstacles import obstacle_in
-from grader.checking.plain import to_plain
+from grader.checking.plain_data import to_plain
 
 LIBRARIES = ("reference_impl", "grader.exercises", "sklearn.metrics")
 PRINT_KEPT = 400  # characters of each call's output

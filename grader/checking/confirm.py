@@ -8,7 +8,7 @@ from grader.checking.budget import Budget
 from grader.checking.calling import Outcome
 from grader.checking.kinds import kinds_of
 from grader.checking.matching import Match, is_undefined
-from grader.checking.plain import same
+from grader.checking.plain_data import same
 from grader.checking.slips import SLIPS, Proof
 from grader.checking.suite import Attempt, Suite, Trial
 from grader.exercises import Finding

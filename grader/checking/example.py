@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.checking.calling import Outcome
-from grader.checking.plain import OBJECT, is_object, to_plain
+from grader.checking.plain_data import OBJECT, is_object, to_plain
 from grader.checking.result import Table
 from grader.checking.suite import BOOLEANS, BYTES, LISTS, Trial
 from grader.exercises.model import PER_CASE

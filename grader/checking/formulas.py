@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.checking.plain import is_number
+from grader.checking.plain_data import is_number
 from grader.checking.suite import Attempt
 from grader.exercises import Exercise, Mistake
 from grader.exercises.binary import divide, on_counts

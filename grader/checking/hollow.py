@@ -6,7 +6,7 @@ from typing import Any
 from grader.checking.advice import fitted
 from grader.checking.example import show
 from grader.checking.matching import Match
-from grader.checking.plain import OBJECT, is_object, shape
+from grader.checking.plain_data import OBJECT, is_object, shape
 from grader.checking.suite import Attempt
 from grader.checking.written import Written
 from grader.exercises import Exercise, Finding

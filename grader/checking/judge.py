@@ -18,7 +18,7 @@ from grader.checking.credit import (
 from grader.checking.diagnose import diagnose
 from grader.checking.example import draw
 from grader.checking.locate import has_grid
-from grader.checking.plain import OBJECT, describe, is_object
+from grader.checking.plain_data import OBJECT, describe, is_object
 from grader.checking.python_rewrites import leftover_raise
 from grader.checking.result import Result, Status
 from grader.checking.suite import VISIBLE_SEED, Attempt, Suite, suite_for

@@ -10,7 +10,7 @@ from typing import Any
 from grader.checking.calling import Outcome
 from grader.checking.kinds import kinds_of
 from grader.checking.matching import Match, is_undefined
-from grader.checking.plain import is_number, is_object, leaves, same, shape
+from grader.checking.plain_data import is_number, is_object, leaves, same, shape
 from grader.checking.suite import Attempt
 from grader.exercises import Exercise, Finding
 

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grader.checking import general
+from grader.checking import common_mistakes
 from grader.checking.calling import Outcome
 from grader.checking.formulas import formula_mistakes
 from grader.checking.kinds import kinds_of
-from grader.checking.plain import leaves, same
+from grader.checking.plain_data import leaves, same
 from grader.checking.shrink import rows_of
 from grader.checking.suite import Attempt, Trial, evaluate
 from grader.exercises import Exercise, Mistake
@@ -96,7 +96,7 @@ def _candidates(
 ) -> Iterator[Mistake]:
     """The most specific explanations first."""
     yield from exercise.mistakes
-    yield from general.other_metrics(exercise, others)
-    yield from general.changed_values(exercise, attempts)
+    yield from common_mistakes.other_metrics(exercise, others)
+    yield from common_mistakes.changed_values(exercise, attempts)
     yield from formula_mistakes(exercise, attempts)
-    yield from general.changed_inputs(exercise)
+    yield from common_mistakes.changed_inputs(exercise)

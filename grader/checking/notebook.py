@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from grader import folders, students_copy
+from grader import class_files, folders, students_copy
 from grader.checking import (
     call_slips,
     name_slips,
@@ -65,7 +65,9 @@ def _verdict(name: str, answer: Any, hidden: bool) -> Result:
     call_slips.require_answer(name, answer, known)
     if MEMORY.is_stale(name, answer):
         return MEMORY.failed_cells[name].result(name)
-    result = judge(name, LocalAnswer(answer), known, folders.read_seed(course) if hidden else None)
+    result = judge(
+        name, LocalAnswer(answer), known, class_files.read_seed(course) if hidden else None
+    )
     if result.status is Status.NOT_ATTEMPTED:
         note = name_slips.misnamed(name, known, showing.notebook_variables())
         return replace(result, notes=[*result.notes, note]) if note else result
@@ -131,7 +133,7 @@ def _shows_solution(name: str) -> bool:
         return rule
     if students_copy.is_installed():  # it has no model answer to show
         return False
-    return bool(folders.read_settings(open_lesson.course()).get("show_solutions", True))
+    return bool(class_files.read_settings(open_lesson.course()).get("show_solutions", True))
 
 
 watching.start()

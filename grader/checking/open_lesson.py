@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader import folders
+from grader import class_files, folders
 from grader.lessons import Cell, Lesson, NotANotebook, read_lesson
 
 
 def course() -> Path | None:
-    return folders.enclosing_course(Path.cwd())
+    return class_files.enclosing_course(Path.cwd())
 
 
 def learners_folder() -> Path:

@@ -13,7 +13,7 @@ import numpy as np
 from grader import exercises
 from grader.checking.answer import Answer, StandIns
 from grader.checking.calling import TIMEOUT, Outcome, OutOfTime, as_outcome
-from grader.checking.plain import same, shape
+from grader.checking.plain_data import same, shape
 from grader.exercises import Case, Exercise
 
 VISIBLE_SEED = 0

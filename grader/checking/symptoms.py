@@ -11,7 +11,7 @@ from grader.checking.example import show
 from grader.checking.hollow import nothing
 from grader.checking.kinds import kinds_of
 from grader.checking.matching import FEWEST_INPUTS, ROUGHLY, is_constant, is_undefined
-from grader.checking.plain import OBJECT, describe, is_number, same, shape
+from grader.checking.plain_data import OBJECT, describe, is_number, same, shape
 from grader.checking.suite import Attempt, Trial
 from grader.checking.written import Written
 from grader.exercises import Exercise, Finding, Trait

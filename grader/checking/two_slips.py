@@ -8,7 +8,7 @@ from grader.checking.budget import Budget
 from grader.checking.kinds import kinds_of
 from grader.checking.locate import NUDGES, edits_to_try
 from grader.checking.matching import FEWEST_INPUTS, Match, is_constant, is_undefined
-from grader.checking.plain import is_number, same
+from grader.checking.plain_data import is_number, same
 from grader.checking.suite import Attempt, Suite, Trial, evaluate
 from grader.exercises import Finding, Mistake
 

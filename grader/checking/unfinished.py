@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.checking.kinds import kinds_of
 from grader.checking.matching import FEWEST_INPUTS
-from grader.checking.plain import OBJECT, is_number, same
+from grader.checking.plain_data import OBJECT, is_number, same
 from grader.checking.suite import Attempt, evaluate
 from grader.exercises import Exercise, Finding
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import folders
 from grader.classroom import records, settings
 from grader.classroom.deciding.groups import parties
 from grader.classroom.facts import Arrival
@@ -15,6 +14,7 @@ from grader.classroom.judging import queue
 from grader.classroom.opening import open_class
 from grader.classroom.output.publish import Published, publish
 from grader.errors import UserError
+from grader.lesson_names import pick_lesson
 from grader.running.launch import Policy, cannot_confine, why_no_sandbox
 
 
@@ -41,7 +41,7 @@ def grade(
     _check_options(source, class_path, roster, timezone, sandbox and not runs_no_code)
     with open_class(class_path, create=bool(source)) as folder:
         chosen, facts = settings.read(folder.root), records.load_facts(folder)
-        lessons = sorted({folders.pick_lesson(wanted, folder.gradable) for wanted in lessons})
+        lessons = sorted({pick_lesson(wanted, folder.gradable) for wanted in lessons})
         given = [f"--lesson {lesson}" for lesson in lessons]
         taken = None
         if source:

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
-from grader import folders
+from grader import class_files, folders
 from grader.checking.result import Result
 from grader.classroom import lms, records, settings
 from grader.classroom.deciding.hand_ins import grouped
@@ -36,7 +36,7 @@ _OLD_FILES = ("graded", "cases.json", "set-aside.json", "marked.json", "lessons.
 
 # A notebook and its results. Its `channel` is `<LMS>:<assignment>`, or the path of a plain folder.
 Record: TypeAlias = SimpleNamespace
-Case: TypeAlias = SimpleNamespace  # something for the instructor to look at, in words
+Listed: TypeAlias = SimpleNamespace  # something for the instructor to look at, in words
 
 
 def from_format_1(folder: ClassFolder) -> None:
@@ -58,7 +58,7 @@ def _upgrade(folder: ClassFolder) -> None:
     chosen, marked = settings.read(folder.root), load("marked.json", {})
     graded = [Record(**records.load(p)) for p in sorted(folder.records.glob("graded/*/*.json"))]
     set_aside = [Record(**data) for data in load("set-aside.json", [])]
-    cases = [Case(**data) for data in load("cases.json", [])]
+    cases = [Listed(**data) for data in load("cases.json", [])]
     records.save(folder.records / "students.json", load("students.json", []))
 
     handouts = _remember_handouts(folder)
@@ -125,7 +125,9 @@ def _downloads(entries: Iterator[_Entry], handouts: dict[str, str]) -> list[Down
     return downloads
 
 
-def _entries(graded: list[Record], set_aside: list[Record], cases: list[Case]) -> Iterator[_Entry]:
+def _entries(
+    graded: list[Record], set_aside: list[Record], cases: list[Listed]
+) -> Iterator[_Entry]:
     counted = {(record.student, record.lesson): record for record in graded}
     aside = grouped(set_aside, lambda record: (record.student, record.lesson))
     about = grouped(_with_lessons(cases, graded), lambda case: (case.student, case.lesson))
@@ -134,7 +136,7 @@ def _entries(graded: list[Record], set_aside: list[Record], cases: list[Case]) -
 
 
 def _story(
-    lesson: str, record: Record | None, aside: list[Record], cases: list[Case]
+    lesson: str, record: Record | None, aside: list[Record], cases: list[Listed]
 ) -> Iterator[_Entry]:
     """One student's files for one lesson, in an order that gives the outcome that format 1 had."""
     still_open = [case for case in cases if not case.settled]
@@ -214,7 +216,7 @@ def _stays_behind(other: Record, record: Record, is_settled: bool) -> bool:
     return not 0 < _arrival(record).upload_number < _arrival(other).upload_number
 
 
-def _is_a_settlement(record: Record, cases: list[Case]) -> bool:
+def _is_a_settlement(record: Record, cases: list[Listed]) -> bool:
     """A settlement is overruled only by another, so what replaced one is one too."""
     channels = [record.channel, *(channel for _, channel in record.replaces)]
     if any(map(_is_named_settled, channels)):
@@ -235,7 +237,7 @@ def _is_named_settled(channel: str) -> bool:
 # Cases. Format 1 kept them as prose, which is all that there is to go by.
 
 
-def _with_lessons(cases: list[Case], graded: list[Record]) -> Iterator[Case]:
+def _with_lessons(cases: list[Listed], graded: list[Record]) -> Iterator[Listed]:
     """A case that names no lesson is about those of its download, or else about any."""
     lessons = sorted({one.lesson for one in (*graded, *cases) if one.lesson})
     by_source = grouped(cases, lambda case: case.source)
@@ -250,30 +252,30 @@ def _with_lessons(cases: list[Case], graded: list[Record]) -> Iterator[Case]:
         elif not case.settled:
             likely = likely[-1:]
         for lesson in [case.lesson] if case.lesson else likely or [""]:
-            yield Case(**vars(case) | {"lesson": lesson, "names_lesson": bool(case.lesson)})
+            yield Listed(**vars(case) | {"lesson": lesson, "names_lesson": bool(case.lesson)})
 
 
-def _holds_up(case: Case, record: Record | None) -> bool:
+def _holds_up(case: Listed, record: Record | None) -> bool:
     return case.withholds_grade and (case.names_lesson or not record)
 
 
-def _is_no_notebook(case: Case) -> bool:
+def _is_no_notebook(case: Listed) -> bool:
     return case.message.startswith("No notebook was handed in")
 
 
-def _several_notebooks(case: Case) -> str:
+def _several_notebooks(case: Listed) -> str:
     """Their names, if that is what the case is."""
     found = re.search(r"different notebooks are for this lesson: (.*)\. Put ", case.message, re.S)
     return found[1] if found else ""
 
 
-def _disputed(aside: list[Record], blocking: list[Case]) -> list[Record]:
+def _disputed(aside: list[Record], blocking: list[Listed]) -> list[Record]:
     names = "".join(f", {_several_notebooks(case)}, " for case in blocking)
     latest = {record.origin: record for record in aside if f", {record.origin}, " in names}
     return list(latest.values()) if len(latest) > 1 else []
 
 
-def _stand_ins(case: Case) -> list[Arrival]:
+def _stand_ins(case: Listed) -> list[Arrival]:
     """For files whose digests were not kept. They hold up the grade until something newer comes."""
     if names := _several_notebooks(case):
         both = case.origin, names.removeprefix(f"{case.origin}, ")
@@ -285,7 +287,7 @@ def _stand_ins(case: Case) -> list[Arrival]:
     return [Arrival(case.student, case.origin, content, detail=cause)]
 
 
-def _left_out(case: Case, record: Record) -> Arrival | None:
+def _left_out(case: Listed, record: Record) -> Arrival | None:
     """A file that did not count stays listed. A remark about one that did has had its day."""
     is_about_a_file = case.message.startswith(("Not graded", "The last attempt"))
     if not (is_about_a_file or case.unreadable or case.withholds_grade):
@@ -294,12 +296,12 @@ def _left_out(case: Case, record: Record) -> Arrival | None:
     return replace(file, feedback_name=record.feedback_name)
 
 
-def _lost_resubmissions(graded: list[Record], cases: list[Case]) -> list[Case]:
+def _lost_resubmissions(graded: list[Record], cases: list[Listed]) -> list[Listed]:
     """A `grade` that was killed had announced them, but their records are the replaced ones."""
     origins = {(record.student, record.lesson): record.origin for record in graded}
     lost = {"message": "Its grading was interrupted: grade that download again."}
     return [
-        Case(**vars(case) | lost | {"withholds_grade": True})
+        Listed(**vars(case) | lost | {"withholds_grade": True})
         for case in cases
         if case.message.startswith("This replaces")
         and origins.get((case.student, case.lesson)) != case.origin
@@ -347,7 +349,7 @@ def _old_lesson_digest(folder: ClassFolder, lesson: str) -> str:
     master = folder.master(lesson)
     data = [path for path in folders.files_beside(master).values() if not is_a_copy(path)]
     exercises = sorted(folder.root.glob("exercises/*.py"))
-    files = [master, *data, folder.root / folders.SEED_FILE, *exercises]
+    files = [master, *data, folder.root / class_files.SEED_FILE, *exercises]
     return digest(*(path.read_bytes() for path in files))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from grader import folders
+from grader import class_files, folders
 from grader.classroom import records
 from grader.classroom.folder import TEMPLATES, ClassFolder, write_file
 from grader.classroom.handout import versions
@@ -64,7 +64,7 @@ def _check_place(path: Path) -> None:
 def _is_class(folder: ClassFolder) -> bool:
     """A folder that has been used is a class even if its seed has gone."""
     signs = (
-        folder.root / folders.SEED_FILE,
+        folder.root / class_files.SEED_FILE,
         folder.records / "handouts",
         folder.root / "originals",
     )
@@ -72,24 +72,26 @@ def _is_class(folder: ClassFolder) -> bool:
 
 
 def _check_seed(folder: ClassFolder) -> None:
-    if not (path := folder.root / folders.SEED_FILE).exists():
+    if not (path := folder.root / class_files.SEED_FILE).exists():
         raise UserError(
             f"{path} is missing. The hidden test cases are drawn from it, so a regrade without it "
             "could change grades. Restore it from a backup. If there is none, put a new seed in "
             f"that file, such as {secrets.token_hex(16)}, and run `grade`: it judges every "
             "notebook again, and says whose grade changed."
         )
-    folders.read_seed(folder.root)
+    class_files.read_seed(folder.root)
 
 
 def _create(folder: ClassFolder) -> None:
     if not (folders.SHIPPED / "nbgrader_config.py").exists():
         raise UserError("This is a student's copy of the course. Install the full one to teach it.")
     _copy_if_absent(folders.SHIPPED / "nbgrader_config.py", folder.root / "nbgrader_config.py")
-    _copy_if_absent(TEMPLATES / "class-settings.toml", folder.root / folders.SETTINGS_FILE)
+    _copy_if_absent(TEMPLATES / "class-settings.toml", folder.root / class_files.SETTINGS_FILE)
     (folder.root / "exercises").mkdir(exist_ok=True)
     records.save(folder.records / CLASS_FILE, {"lessons": [], "partial_credit": 0.5})
-    write_file(folder.root / folders.SEED_FILE, secrets.token_hex(16) + "\n")  # last: it marks it
+    write_file(
+        folder.root / class_files.SEED_FILE, secrets.token_hex(16) + "\n"
+    )  # last: it marks it
 
 
 def _add_new_lessons(folder: ClassFolder) -> None:

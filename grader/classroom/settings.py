@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from grader import folders
+from grader import class_files
 from grader.classroom import lms, records
 from grader.classroom.folder import ClassFolder
 from grader.errors import UserError
+from grader.lesson_names import pick_lesson
 from grader.running.limits import Limits
 
 _KEYS = (
@@ -51,13 +52,13 @@ def find_zone(name: Any) -> tzinfo | None:
 
 
 def read(root: Path) -> Settings:
-    path = root / folders.SETTINGS_FILE
-    raw = folders.read_settings(root) if path.exists() else {}
+    path = root / class_files.SETTINGS_FILE
+    raw = class_files.read_settings(root) if path.exists() else {}
     lessons = ClassFolder(root).gradable
 
     def by_lesson(key: str, parse: Callable[[Any], Any]) -> dict[str, Any]:
         table = _table(raw.get(key, {}), key)
-        return {folders.pick_lesson(name, lessons): parse(value) for name, value in table.items()}
+        return {pick_lesson(name, lessons): parse(value) for name, value in table.items()}
 
     try:
         if unknown := set(raw).difference(_KEYS):

@@ -8,7 +8,7 @@ import numpy as np
 from grader.exercises.model import Finding, Mistake, Trait
 from reference_impl import binary_counts
 
-Labels = tuple[np.ndarray, np.ndarray]
+LabelPair = tuple[np.ndarray, np.ndarray]
 
 # TP, FP, FN, TN. Every pattern of empty boxes that a guard could get wrong is met once.
 _EDGES = [
@@ -18,14 +18,14 @@ _EDGES = [
 ]  # fmt: skip
 
 
-def labels_with(rng: np.random.Generator, tp: int, fp: int, fn: int, tn: int) -> Labels:
+def labels_with(rng: np.random.Generator, tp: int, fp: int, fn: int, tn: int) -> LabelPair:
     """Shuffled `(y_true, y_pred)` with exactly these counts."""
     order = rng.permutation(tp + fp + fn + tn)
     sizes = [tp, fp, fn, tn]
     return np.repeat([1, 0, 1, 0], sizes)[order], np.repeat([1, 1, 0, 0], sizes)[order]
 
 
-def label_cases(rng: np.random.Generator) -> Iterator[Labels]:
+def label_cases(rng: np.random.Generator) -> Iterator[LabelPair]:
     fixed = np.random.default_rng(0)
     for counts in _EDGES:
         yield labels_with(fixed, *counts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader import folders
+from grader import class_files, folders
 from grader.checking.render import headline
 from grader.checking.result import Result, Status
 from grader.errors import GraderFault, UserError
@@ -90,7 +90,7 @@ def _started_from(cells: list[SavedCell], name: str, versions: list[Lesson]) -> 
 def _run(job: tuple[Path, list[SavedCell], Assignment], launcher: Launcher) -> LessonStatus:
     path, saved, assignment = job
     placed = align(saved, assignment)
-    exercises = registry.load(folders.enclosing_course(path.parent))
+    exercises = registry.load(class_files.enclosing_course(path.parent))
     try:
         verdicts = run_notebook(placed, assignment, exercises, launcher, None, saved).verdicts
     except GraderFault as fault:

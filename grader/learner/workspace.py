@@ -7,9 +7,10 @@ from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
-from grader import folders
+from grader import class_files, folders
 from grader.errors import UserError
 from grader.learner import jupyter
+from grader.lesson_names import pick_lesson
 from grader.lessons import earlier_copies
 
 FRESH = folders.SHIPPED / "lessons"
@@ -44,7 +45,7 @@ def _is_the_courses_own(folder: Path) -> bool:
 
 
 def _refuse_originals(directory: Path) -> None:
-    if (directory / folders.SEED_FILE).exists():
+    if (directory / class_files.SEED_FILE).exists():
         raise UserError(f"{directory} is a class folder. Name another folder for your own work.")
     if _is_the_courses_own(directory):
         raise UserError(f"{directory} holds the originals. Name another folder for your own work.")
@@ -68,7 +69,7 @@ def copy_lessons(directory: Path) -> Path:
 def _is_a_handout(directory: Path) -> bool:
     """It has the lessons that its instructor chose."""
     has_wheel = any(directory.glob("metrics_course*.whl")) and _holds_lessons(directory)
-    return has_wheel or (directory / folders.SETTINGS_FILE).exists()
+    return has_wheel or (directory / class_files.SETTINGS_FILE).exists()
 
 
 def _add_missing(files: dict[str, Path], directory: Path) -> None:
@@ -108,7 +109,7 @@ def reset(wanted: str, directory: Path) -> tuple[Path, Path | None]:
             f"There is no folder {directory}. Name yours, or run `metrics-course start`."
         )
     _refuse_originals(directory)
-    lesson = folders.pick_lesson(wanted, _can_be_reset(directory))
+    lesson = pick_lesson(wanted, _can_be_reset(directory))
     fresh = own = folders.notebook_path(directory, lesson)
     kept = None
     if own.exists() and _may_be_open(own):

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral
 
-from grader import folders
 from grader.checking.call_slips import usage
 from grader.errors import UserError
 from grader.exercises.registry import closest
+from grader.lesson_names import pick_lesson
 from grader.problems.model import Kind
 
 
@@ -52,7 +52,7 @@ class Syllabus:
             return on_topic
         with suppress(UserError):
             words = re.sub(r"(?<=\w)[\s-]+", "_", text.lower())
-            lesson = folders.pick_lesson(words, list(self.lessons))
+            lesson = pick_lesson(words, list(self.lessons))
             if words[:1].isdecimal() or f"_{words}_" in f"{lesson}_":  # half a word is a typo
                 return self.lessons[lesson]
         raise UserError(self._no_such(text))

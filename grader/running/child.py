@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from grader.checking.calling import DIED, TIMEOUT, Outcome
-from grader.checking.plain import to_plain
+from grader.checking.plain_data import to_plain
 from grader.running.clock import POLL, Clock
 from grader.running.launch import Launcher, kill_group, kill_tree
 from grader.running.limits import PROGRESS_FILE

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from grader.checking.calling import DIED, TIMEOUT
 from grader.checking.credit import credit
 from grader.checking.judge import credit_of, from_error, judge_on
-from grader.checking.plain import is_number
+from grader.checking.plain_data import is_number
 from grader.checking.result import Result, Status
 from grader.checking.suite import VISIBLE_SEED, suite_for
 from grader.errors import GraderFault

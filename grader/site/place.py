@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from grader import folders
+from grader import class_files
 from grader.errors import UserError
 
 # Names the files that a build wrote, which are the only ones that the next may replace.
@@ -47,7 +47,7 @@ def put(site: Path, out: Path) -> None:
 
 
 def _class_around(out: Path) -> Path | None:
-    return next((p for p in out.resolve().parents if (p / folders.SEED_FILE).exists()), None)
+    return next((p for p in out.resolve().parents if (p / class_files.SEED_FILE).exists()), None)
 
 
 def _not_ours(out: Path) -> list[str]:

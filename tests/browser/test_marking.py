@@ -46,7 +46,7 @@ def term(graded, tmp_path):
 
 def points(term, name=ESSAY):
     scores = {
-        w.student.id: s for w in term.standing().works for s in w.scores if s.item.name == name
+        w.student.id: s for w in term.decision().works for s in w.scores if s.item.name == name
     }
     return {who: None if score.wait else score.points for who, score in scores.items()}
 
@@ -83,7 +83,7 @@ def test_a_class_is_marked_by_keyboard_with_no_page_load(browser, term):
     assert term.in_gradebook("SELECT sum(manual_score) FROM grade") == [(5,)]
     assert points(term) == {"ann": 3, "bob": 1, "cy": 1, "di": 0, "ed": 0}
     assert "<em>why</em>" in term.page("cy") and "so precision will fall" in term.page("cy")
-    assert {mark.by for w in term.standing().works for s in w.scores for mark in s.marks} == {
+    assert {mark.by for w in term.decision().works for s in w.scores for mark in s.marks} == {
         "Dr Lee"
     }
 
@@ -156,7 +156,7 @@ def test_wrong_code_gets_credit_by_its_mistake_and_any_score_can_be_overridden(b
         page.wait_for_timeout(500)
     assert points(term, "precision") == {"ann": 1, "bob": 1, "cy": 0, "di": 1.5, "ed": 2}
     commented = [
-        w.student.id for w in term.standing().works if w.scores[0].comment == "Which group?"
+        w.student.id for w in term.decision().works if w.scores[0].comment == "Which group?"
     ]
     assert commented == ["ann", "bob", "cy", "di"]
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import reference_impl
 from grader import CheckFailed, check, hint, progress, solution
 from grader.checking import render
-from grader.checking.plain import same, to_plain
+from grader.checking.plain_data import same, to_plain
 from grader.checking.result import Result, Status
 from grader.errors import UserError
 from tests.lessons import course

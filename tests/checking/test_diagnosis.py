@@ -11,7 +11,7 @@ from grader.checking import advice, calling, written
 from grader.checking.answer import LocalAnswer
 from grader.checking.bounded import MOST_ROUNDS, bounded
 from grader.checking.edits import source_of
-from grader.checking.plain import is_object, to_plain
+from grader.checking.plain_data import is_object, to_plain
 from grader.checking.result import Status
 from tests.lessons.answers.messy import MESSY
 from tests.lessons.answers.slips import SLIPS

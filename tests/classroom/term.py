@@ -11,7 +11,7 @@ from unittest import mock
 from grader.classroom import lms, records
 from grader.classroom.lms.samples import Person, write_download
 from grader.classroom.opening import open_class
-from grader.classroom.output.publish import current_standing
+from grader.classroom.output.publish import current_decision
 from tests.in_process import invoke, scratch_folder
 from tests.support import LESSON, SANDBOX_OPTION, Notebook, edit_master, hand_in, read_csv
 
@@ -114,16 +114,16 @@ class Term:
         points = (float(row[upload.columns[0].index]) for row in upload.rows)
         return {s.name.split()[0]: p for s, p in zip(upload.students, points, strict=True)}
 
-    def standing(self):
+    def decision(self):
         with open_class(self.course) as folder:
-            return current_standing(folder, records.load_facts(folder))
+            return current_decision(folder, records.load_facts(folder))
 
     def id_of(self, name):
-        return next(s.id for s in self.standing().students if str(s).startswith(name))
+        return next(s.id for s in self.decision().students if str(s).startswith(name))
 
     def automatic(self, lesson=L3):
         """The automatic points of each student, by first name. None where the grade waits."""
-        works = self.standing().by_lesson.get(lesson, [])
+        works = self.decision().by_lesson.get(lesson, [])
         return {str(w.student).split()[0]: w.grade(auto_only=True).points for w in works}
 
     def mark(self, student, points, cell=ESSAY, lesson=L3, comment=None, extra=None):

@@ -83,7 +83,7 @@ def test_a_moodle_team_shares_a_notebook_and_its_marks(term):
     assert "--roster" in term.said
     assert "to mark: 2." in term.grade(download, "--roster", roster)
     term.grade(download)
-    assert len(term.standing().students) == 3
+    assert len(term.decision().students) == 3
     term.mark(term.id_of("Bob"), 2, comment="Good")
     assert term.export(roster) == {"Ann": 16, "Bob": 16}
     assert "Good" in term.page(term.id_of("Ann"))

@@ -139,7 +139,7 @@ def test_it_gives_the_points_and_the_diagnosis_of_grade(released, container):
     notebook = Notebook().answer("precision", NO_GUARD)
     notebook.answer("specificity", "raise ValueError('<script>\\ud800\\0</script>')")
     released.grade(released.folder(ann=notebook))
-    work = released.standing().work("ann", L3)
+    work = released.decision().work("ann", L3)
     results = container.run({"my lab.ipynb": notebook})
     tests, automatic = by_name(results), [s for s in work.scores if s.item.is_automatic]
     assert results["score"] == work.grade(auto_only=True).points

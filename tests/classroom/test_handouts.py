@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from grader import folders
+from grader import class_files
 from grader.checking.result import Status
 from grader.classroom.folder import write_file
 from grader.classroom.handout import versions
@@ -141,14 +141,14 @@ def test_the_digest_follows_only_what_this_lesson_uses(folder):
     assert not changes_it(f"solutions/{LESSON}/notes.txt", "To do")
     assert changes_it("exercises/spam.py", CHOICE.format("spam_filter_advice", "a"))
     assert changes_it(f"solutions/{LESSON}/data.csv", "1")
-    assert changes_it(folders.SEED_FILE, "ab12")
+    assert changes_it(class_files.SEED_FILE, "ab12")
 
 
 @pytest.mark.parametrize("content", [b"", b"not hex", b"\xff\xfe"])
 def test_a_damaged_seed_is_explained(tmp_path, content):
-    (tmp_path / folders.SEED_FILE).write_bytes(content)
+    (tmp_path / class_files.SEED_FILE).write_bytes(content)
     with pytest.raises(UserError, match="empty or damaged"):
-        folders.read_seed(tmp_path)
+        class_files.read_seed(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_an_exercise_added_later_does_not_count_for_those_who_never_had_it(term)
     deleted = Notebook(course=term.course).delete("twice", "double")
     source = term.folder(early=SOLVED, later=Notebook(course=term.course), deleter=deleted)
     assert f"early, {L3}: double was added after their hand-out" in term.grade(source)
-    grades = [work.grade(auto_only=True) for work in term.standing().works]
+    grades = [work.grade(auto_only=True) for work in term.decision().works]
     assert [(grade.points, grade.out_of) for grade in grades] == [(16, 20), (16, 16), (20, 20)]
     assert "was added after you were given" in term.page("early")
 
@@ -141,7 +141,7 @@ def test_after_an_upgrade_finished_weeks_stay_and_new_lessons_arrive(term, tmp_p
         new.parent.mkdir(parents=True)
         shutil.copy(folders.notebook_path(folders.SHIPPED / copy, "05_imbalance"), new)
     with mock.patch.object(folders, "SHIPPED", newer):
-        term.standing()
+        term.decision()
     assert folders.lessons_in(term.course / "solutions") == [L3, L4, "99_new"]
     with mock.patch.object(queue, "rules_of", lambda policy: "newer"):
         assert "Graded 1 " in term.grade(term.folder(ann=Notebook(L4)))
@@ -201,5 +201,5 @@ def test_a_marker_gets_the_figure_that_an_answer_draws(term):
     term.grade(
         term.folder(**{n: Notebook(course=term.course).set("plot", d) for n, d in drawings.items()})
     )
-    assert [len(work.scores[-1].item.pictures) for work in term.standing().works] == [1, 1, 1]
+    assert [len(work.scores[-1].item.pictures) for work in term.decision().works] == [1, 1, 1]
     assert "image/png" in (term.course / f"autograded/shown/{L3}/{L3}.ipynb").read_text()

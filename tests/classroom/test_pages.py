@@ -128,7 +128,7 @@ def taught(top):
     term.grade(term.folder(ann=Notebook(L4), cy=begun()))
     term.mark("bob", 1, comment="Try `recall`, or $p^2$, **first**.")
     term.mark("cy", 2, cell="npv")
-    work, folder = term.standing().work("ann", L3), ClassFolder(term.course)
+    work, folder = term.decision().work("ann", L3), ClassFolder(term.course)
     lines = [("a", "Names *prevalence*", 2), ("b", "Says what carries over", 1), ("c", "Rude", -1)]
     rubric = Rubric(L3, ESSAY, tuple(RubricItem(*line) for line in lines), 3)
     seen = work.notebook.sha256, work.scores[-1].item.answer_digest
@@ -136,7 +136,7 @@ def taught(top):
     facts = records.load_facts(folder)
     records.add(folder, facts, [rubric])
     records.add(folder, facts, [mark])
-    pages.write(folder, term.standing())
+    pages.write(folder, term.decision())
     return term
 
 
@@ -230,7 +230,7 @@ def test_every_command_names_the_class(graded):
 def test_every_link_leads_somewhere(graded, monkeypatch, most):
     results = graded.course / "results"
     monkeypatch.setattr(report_page, "MOST_ON_ONE_PAGE", most)
-    pages.write(ClassFolder(graded.course), graded.standing())
+    pages.write(ClassFolder(graded.course), graded.decision())
     written = {path.name: report(graded, path.name) for path in results.glob("*.html")}
     monkeypatch.undo()
     assert len(written) == (3 if most == 1 else 1)
@@ -239,16 +239,16 @@ def test_every_link_leads_somewhere(graded, monkeypatch, most):
             target, _, anchor = link["href"].partition("#")
             assert (results / (target or name)).is_file()
             assert not anchor or written[target or name].find(id=anchor)
-    pages.write(ClassFolder(graded.course), graded.standing())
+    pages.write(ClassFolder(graded.course), graded.decision())
     assert len(list(results.glob("*.html"))) == 1
 
 
 def test_an_unchanged_page_is_not_written_again(graded, monkeypatch):
-    folder, standing, written = ClassFolder(graded.course), graded.standing(), []
+    folder, decision, written = ClassFolder(graded.course), graded.decision(), []
     monkeypatch.setattr(pages, "write_file", lambda path, content: written.append(path))
-    pages.write(folder, standing)
+    pages.write(folder, decision)
     assert not written
-    first, *rest = standing.works
+    first, *rest = decision.works
     scores = [replace(score, comment="New") for score in first.scores]
-    pages.write(folder, replace(standing, works=[replace(first, scores=scores), *rest]))
+    pages.write(folder, replace(decision, works=[replace(first, scores=scores), *rest]))
     assert written == [folder.feedback_page("ann", L3)]

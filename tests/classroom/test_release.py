@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from grader import folders
+from grader import class_files, folders
 from grader.classroom.folder import write_file
 from grader.classroom.handout import files, versions
 from grader.classroom.handout.release import release
@@ -42,7 +42,7 @@ def use(folder, visible="", hidden="", listed=None):
     source = f"{visible}\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
     edit_master(folder.root, lambda cells: cells.append(nbgrader_cell("uses", source, 1)))
     if listed:
-        write_file(folder.root / folders.SETTINGS_FILE, f'[files]\n3 = ["{listed}"]')
+        write_file(folder.root / class_files.SETTINGS_FILE, f'[files]\n3 = ["{listed}"]')
 
 
 def going_out(folder):

@@ -69,7 +69,7 @@ def returned(term, name, at="2026-10-07T10:00:00Z", added=(), comment="", **mark
 
 
 def essay(term):
-    score = term.standing().works[0].scores[-1]
+    score = term.decision().works[0].scores[-1]
     return None if score.wait else score.points
 
 
@@ -155,5 +155,5 @@ def test_a_figure_drawn_below_an_essay_reaches_its_marker(term):
     notebook = Notebook().set(ESSAY, "See below.")
     recap = notebook.cells[notebook.index(ESSAY) + 1]["id"]
     term.grade(term.folder(ann=notebook.add("figures.case_strip([1, 0], [1, 1])", recap)))
-    item = term.standing().works[0].scores[-1].item
+    item = term.decision().works[0].scores[-1].item
     assert len(item.pictures) == 1 and "```python\nfigures.case_strip" in item.answer

@@ -84,7 +84,7 @@ def assert_uploads_are_as_before(term):
 
 
 def waiting(term):
-    works = term.standing().works
+    works = term.decision().works
     waits = ((work, wait) for work in works for wait in work.grade().waits)
     return {(work.student.name.split()[0], work.lesson): wait.code for work, wait in waits}
 
@@ -139,7 +139,7 @@ def test_comments_reach_the_feedback_and_open_cases_stay_listed(old):
     for lab, comment in {"3": "Nearly: count the flagged ones.", "4": "Well argued."}.items():
         export(term, lab)
         assert sum(comment in p for p in pages_in(term.top / "upload-feedback.zip").values()) == 1
-    notes = [note for note in term.standing().notes if note.code is not Code.SUPERSEDED]
+    notes = [note for note in term.decision().notes if note.code is not Code.SUPERSEDED]
     assert [(note.code, note.student) for note in notes] == [
         (Code.NOT_A_NOTEBOOK, term.id_of("Bob")),
         (Code.LATE_WITHOUT_PENALTY, term.id_of("Ida")),
@@ -159,12 +159,12 @@ def test_an_old_dispute_is_settled_with_its_time_and_its_name_for_feedback(old):
 
 def test_the_settings_still_own_their_dates_and_nbgrader_its_own(old):
     term = old("blackboard")
-    term.standing()
+    term.decision()
     term.set(f"late_percent_per_day = 10\n[due]\n{L3} = 2026-10-06T03:59:00")
-    deadlines = term.standing().deadlines
+    deadlines = term.decision().deadlines
     assert list(deadlines[L3].extensions) == [term.id_of("Dan")]
     term.set("")
-    deadlines = term.standing().deadlines
+    deadlines = term.decision().deadlines
     assert deadlines[L4].due and not deadlines[L3].due
 
 
@@ -248,7 +248,7 @@ def test_a_class_that_was_only_released_grades_its_old_hand_out(old):
     notebook = Notebook(course=term.course).set(ESSAY, "It depends.")
     edit_master(term.course, lambda cells: cells[0].update(source="# A new title"))
     term.grade(hand_in(term.top / "week", {"zoe": notebook}))
-    [work] = term.standing().works
+    [work] = term.decision().works
     assert work.grade(auto_only=True).points == 19
     assert ClassFolder(term.course).lessons[:2] == [L3, L4]  # those that were deleted stay so
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from grader import folders
+from grader import class_files, folders
 from grader.classroom import settings
 from grader.classroom.folder import write_file
 from grader.classroom.handout import editions, release, tailor
@@ -209,7 +209,7 @@ def test_a_hand_out_of_the_first_version_still_works(tmp_path):
     old = {
         f"{LESSON}/{LESSON}.ipynb": dict(earlier_copies())[LESSON],
         "exercises/pick.json.gz": gzip.compress(json.dumps(question).encode()),
-        folders.SETTINGS_FILE: b"show_solutions = false\n",
+        class_files.SETTINGS_FILE: b"show_solutions = false\n",
         "metrics_course-0.1.0+h0-py3-none-any.whl": editions.zipped({}),
     }
     for name, content in old.items():

@@ -105,7 +105,7 @@ class TermMachine(RuleBasedStateMachine):
         return self.term.top / "downloads"
 
     def outcome(self, term=None):
-        works = (term or self.term).standing().works
+        works = (term or self.term).decision().works
         return {
             (str(w.student).split()[0], w.lesson): (
                 w.notebook and w.notebook.sha256,
@@ -207,7 +207,7 @@ class TermMachine(RuleBasedStateMachine):
 
     @rule(name=st.sampled_from(NAMES), lesson=LESSONS, share=st.sampled_from([0, 0.5, 1]))
     def mark(self, name, lesson, share):
-        work = self.term.standing().work(self.term.id_of(name), lesson)
+        work = self.term.decision().work(self.term.id_of(name), lesson)
         if work and work.judged and (essay := self.essay_of(work)).item.answer:
             self.term.mark(work.student.id, share * essay.item.max_points, ESSAYS[lesson], lesson)
             self.marks[name, lesson, essay.item.answer] = share
@@ -237,7 +237,7 @@ class TermMachine(RuleBasedStateMachine):
             command.run(other, self.downloads)
 
         def counted(term):
-            works = term.standing().works
+            works = term.decision().works
             return [
                 (w.student.id, w.notebook and w.notebook.sha256, w.share_lost > 0) for w in works
             ]
@@ -256,7 +256,7 @@ class TermMachine(RuleBasedStateMachine):
         # Looked at in a copy, since looking collects the marks, as any command does.
         with tempfile.TemporaryDirectory() as top:
             shutil.copytree(self.term.course, Path(top, "class"))
-            works = Term(Path(top)).standing().works
+            works = Term(Path(top)).decision().works
         for work in (work for work in works if work.notebook):
             name, lesson = str(work.student).split()[0], work.lesson
             assert (lesson, work.notebook.sha256) in self.sent_for, "an attachment counted"

@@ -35,16 +35,16 @@ def test_a_download_with_several_lessons_asks_which_it_is_for(term, system):
     download, _ = term.download(system, person("Ann", SOLVED, begun()), person("Bob", WRONG))
     said = term.grade(download, fails=True)
     assert f"{L3}: 2 notebooks" in said and f"{L4}: 1 notebook," in said and "--lesson" in said
-    assert term.standing().works == []
+    assert term.decision().works == []
     term.grade(download, "--lesson", "3")
     assert "Graded 0" in term.grade(download)  # the answer is remembered
-    assert list(term.standing().by_lesson) == [L3]
+    assert list(term.decision().by_lesson) == [L3]
 
 
 def test_untouched_lessons_in_a_zipped_folder_raise_no_question(term):
     download, _ = term.download("canvas", person("Ann", SOLVED, Notebook(L4, solved=False)))
     assert "attention" not in term.grade(download)
-    assert list(term.standing().by_lesson) == [L3]
+    assert list(term.decision().by_lesson) == [L3]
 
 
 def test_a_lesson_that_the_download_lacks_is_queried(term):
@@ -59,7 +59,7 @@ def test_a_lesson_attached_to_another_assignment_is_listed_and_not_counted(term,
     said = take(term, system, *week_4, week=4)
     assert said.count("came with another assignment") == 2
     assert term.automatic() == {"Ann": 14}
-    assert set(term.automatic(L4).values()) == {term.standing().works[-1].grade(True).out_of}
+    assert set(term.automatic(L4).values()) == {term.decision().works[-1].grade(True).out_of}
 
     assert "you settled on" in term.settle(term.id_of("Bob"), SOLVED)
     assert term.automatic() == {"Ann": 14, "Bob": 16}
@@ -96,7 +96,7 @@ def test_a_plain_folder_can_be_graded_one_lesson_at_a_time(term):
     both = hand_in(term.folder(ann=SOLVED), {"ann": Notebook(L4)}, "4.ipynb")
     for lesson, graded in [("3", [L3]), ("4", [L3, L4]), ("3", [L3, L4])]:
         term.grade(both, "--lesson", lesson)
-        assert list(term.standing().by_lesson) == graded
+        assert list(term.decision().by_lesson) == graded
 
 
 def test_a_settlement_survives_a_move_and_a_fuller_download(term):

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from grader.checking import general
+from grader.checking import common_mistakes
 from grader.checking.answer import LocalAnswer
 from grader.checking.calling import trusted
 from grader.checking.edits import edits_of
@@ -68,11 +68,11 @@ def test_no_plainly_wrong_formula_is_right_on_every_ordinary_case(lesson, name):
     assert not is_right(lambda *args: ordinary[0].expected, ordinary)
     merits = [m for m in exercise.mistakes if m.name.startswith(("maximised", "computed"))]
     assert not any(is_right(mistake.faulty, ordinary) for mistake in merits)
-    others = general.other_metrics(exercise, REGISTRY.functions())
+    others = common_mistakes.other_metrics(exercise, REGISTRY.functions())
     for mistake in [
         *others,
-        *general.changed_inputs(exercise),
-        *general.changed_values(exercise, []),
+        *common_mistakes.changed_inputs(exercise),
+        *common_mistakes.changed_values(exercise, []),
     ]:
         if mistake.name in ("dropped the sign", "clipped at zero") and exercise.parameters[1:2] == [
             "scores"

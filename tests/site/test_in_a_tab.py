@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from grader import folders
+from grader import class_files, folders
 from grader.lessons import parse_lesson
 from tests.browser.lab import PATIENCE_SECONDS
 from tests.lessons.course import LESSONS, needs_scikit_learn
@@ -240,7 +240,7 @@ def test_a_class_site_holds_its_released_lessons_and_no_secrets(course, class_si
     cells = [cell for lesson in (FIRST, THIRD) for cell in master_of(lesson).cells]
     answers = [c.model_answer for c in cells if c.is_answer and len(c.model_answer) > 80]
     schemes = [max(c.hidden_source.split("\n"), key=len) for c in cells if c.hidden_source]
-    seed = (course / folders.SEED_FILE).read_text(encoding="utf-8").strip()
+    seed = (course / class_files.SEED_FILE).read_text(encoding="utf-8").strip()
     others = [seed, "a hidden marker", "An unreleased draft", str(course)]
     assert schemes
     assert holders(class_site, [*answers, *schemes, *others]) == set()

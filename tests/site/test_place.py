@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader import folders
+from grader import class_files
 from grader.errors import UserError
 from grader.site import place
 from grader.site.build import build
@@ -27,7 +27,7 @@ def with_files(folder, *names):
     ],
 )
 def test_a_place_that_would_lose_or_publish_files_is_refused(tmp_path, out, why):
-    with_files(tmp_path, "notes/index.html", f"term/class/{folders.SEED_FILE}")
+    with_files(tmp_path, "notes/index.html", f"term/class/{class_files.SEED_FILE}")
     before = sorted(tmp_path.rglob("*"))
     with pytest.raises(UserError, match=why):
         build(tmp_path / out, tmp_path / "term/class")

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.classroom.deciding import notes
+from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.groups import Party, downloads_of_the_class, listed_members, parties
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules, deadline_of, when_sent
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.deciding.scores import Score, current_comment
-from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.facts import Facts, Student, latest_readings
 from grader.classroom.judging.results import Judged, Key, key_of
 from grader.classroom.settings import Settings
@@ -34,7 +34,7 @@ class Word:
     sittings: Mapping[tuple[str, str], Sitting] = field(default_factory=dict)  # quiz, first member
 
 
-def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Standing:
+def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Decision:
     students = _everyone(facts, word.settings)
     everyone = list(students.values())
     deadlines = {
@@ -52,7 +52,7 @@ def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Standing:
         *(note for sitting in word.sittings.values() for note in sitting.notes),
         *notes.about_lateness(works, deadlines, word.settings, word.nbgrader),
     ]
-    return Standing(everyone, works, remarks, deadlines, facts.uploads)
+    return Decision(everyone, works, remarks, deadlines, facts.uploads)
 
 
 def _everyone(facts: Facts, settings: Settings) -> dict[str, Student]:

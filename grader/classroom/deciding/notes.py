@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.classroom import lms
+from grader.classroom.deciding.decision import Work
 from grader.classroom.deciding.groups import Party
 from grader.classroom.deciding.hand_ins import identity
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules
 from grader.classroom.deciding.reasons import Code, Reason
-from grader.classroom.deciding.standing import Work
 from grader.classroom.facts import Arrival, Content, Download, Student
 from grader.classroom.settings import Settings
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from grader.classroom import settings
 from grader.classroom.deciding.decide import Word, decide
+from grader.classroom.deciding.decision import Work
 from grader.classroom.deciding.groups import parties
-from grader.classroom.deciding.standing import Work
 from grader.classroom.facts import Facts
 from grader.classroom.folder import ClassFolder
 from grader.classroom.handout import versions

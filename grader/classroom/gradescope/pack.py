@@ -10,7 +10,7 @@ from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
-from grader import folders
+from grader import class_files, folders
 from grader.classroom import settings
 from grader.classroom.folder import ClassFolder
 from grader.classroom.gradescope.layout import ASSIGNMENT_FILE, CLASS, CODE
@@ -32,7 +32,7 @@ def autograder(folder: ClassFolder, lessons: Sequence[str]) -> bytes:
     contents |= {f"{CODE}/{name}": content for name, content in package_files().items()}
     contents |= {f"{CLASS}/{name}": path.read_bytes() for name, path in _files(folder, lessons)}
     contents |= {f"{CLASS}/{name}": content for name, content in _other_lessons(folder, lessons)}
-    contents[f"{CLASS}/{folders.SETTINGS_FILE}"] = _settings_without_people(folder)
+    contents[f"{CLASS}/{class_files.SETTINGS_FILE}"] = _settings_without_people(folder)
     contents[f"{CLASS}/{ASSIGNMENT_FILE}"] = json.dumps(list(lessons)).encode()
     return _zipped(contents)
 
@@ -68,7 +68,7 @@ def _requirements(folder: ClassFolder) -> bytes:
 
 
 def _files(folder: ClassFolder, lessons: Sequence[str]) -> Iterator[tuple[str, Path]]:
-    paths = [folder.root / folders.SEED_FILE]
+    paths = [folder.root / class_files.SEED_FILE]
     paths += (folder.root / "exercises").rglob("*")
     for lesson in lessons:
         paths += [folder.master(lesson), *(folder.records / "handouts" / lesson).glob("*.ipynb")]

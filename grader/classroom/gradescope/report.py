@@ -6,9 +6,9 @@ from typing import Any
 
 from grader.checking import render
 from grader.checking.result import Status
+from grader.classroom.deciding.decision import Grade, Work
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Grade, Work
 
 Json = dict[str, Any]
 _WHAT_TO_DO = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from grader import folders
+from grader import class_files, folders
 from grader.classroom.folder import ClassFolder, write_file
 from grader.errors import UserError
 from grader.exercises import frozen
@@ -133,9 +133,9 @@ def _unrecorded(folder: ClassFolder) -> list[Files]:
     path = folder.root / "handout.zip"
     old = _under("handout/", _read(path)) if zipfile.is_zipfile(path) else {}
     wheels = [name for name in old if name.endswith(".whl") and "/" not in name]
-    if folders.SETTINGS_FILE not in old or not wheels:
+    if class_files.SETTINGS_FILE not in old or not wheels:
         return []
-    is_on = tomllib.loads(old[folders.SETTINGS_FILE].decode()).get("show_solutions")
+    is_on = tomllib.loads(old[class_files.SETTINGS_FILE].decode()).get("show_solutions")
     solutions = _under("grader/_course/solutions/", _unzipped(old[wheels[0]])) if is_on else {}
     own = {n.removesuffix(frozen.SUFFIX): data for n, data in _under("exercises/", old).items()}
     editions = [

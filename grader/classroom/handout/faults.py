@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from grader import folders
+from grader import class_files
 from grader.checking.render import headline
 from grader.checking.result import Result
 from grader.classroom import settings
@@ -61,7 +61,7 @@ def failing_tests(
     master = assignment.master
     blank = replace(master, cells=[cell.for_students() for cell in master.cells])
     own = Assignment(master, blank, assignment.files)
-    exercises, seed = registry.load(folder.root), folders.read_seed(folder.root)
+    exercises, seed = registry.load(folder.root), class_files.read_seed(folder.root)
     run = run_notebook([_solved(part) for part in own.parts], own, exercises, launcher, seed)
     results = {c.grade_id: run.verdicts[c.grade_id].result for c in master.graded if c.is_test}
     return {name: result for name, result in results.items() if not result.passed}

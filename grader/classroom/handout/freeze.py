@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.plain import to_plain
+from grader.checking.plain_data import to_plain
 from grader.checking.suite import evaluate, suite_for
 from grader.exercises import Exercise, Question
 

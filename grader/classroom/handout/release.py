@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from types import MappingProxyType
 
-from grader import folders, students_copy
+from grader import class_files, folders, students_copy
 from grader.classroom import records, settings
 from grader.classroom.folder import TEMPLATES, ClassFolder, write_file
 from grader.classroom.gradescope import pack
@@ -20,9 +20,10 @@ from grader.classroom.handout.student_wheel import student_wheel
 from grader.classroom.marking.cells import update_cells
 from grader.classroom.marking.gradebook import open_gradebook
 from grader.classroom.opening import open_class
-from grader.classroom.output.publish import current_standing
+from grader.classroom.output.publish import current_decision
 from grader.errors import UserError
 from grader.exercises import registry
+from grader.lesson_names import pick_lesson
 from grader.lessons import Lesson, parse_lesson, read_lesson
 from grader.running.align import Assignment
 from grader.running.launch import why_no_sandbox
@@ -33,7 +34,7 @@ _WHY_HELD = {
     Held.HIDDEN_TESTS: "Only hidden tests or mark schemes use them. To hand one out, name it in "
     "the lesson's text.",
     Held.UNUSED: "The students' notebook does not name them. To hand one out, add "
-    "{setting} under [files] in " + folders.SETTINGS_FILE + ".",
+    "{setting} under [files] in " + class_files.SETTINGS_FILE + ".",
 }
 
 
@@ -62,7 +63,7 @@ def release(
     wanted: Sequence[str], class_path: Path, with_solutions: bool, gradescope: bool = False
 ) -> Released:
     with open_class(class_path) as folder:
-        lessons = sorted({folders.pick_lesson(w, folder.lessons) for w in wanted}) or folder.lessons
+        lessons = sorted({pick_lesson(w, folder.lessons) for w in wanted}) or folder.lessons
         remarks = _give_out(folder, lessons, with_solutions)
         wheel, content, given = _packed(editions.history(folder), lessons, {})
         contents = given | {wheel: content, "README.txt": _readme(folder, wheel, lessons)}
@@ -135,7 +136,7 @@ def _give_out(folder: ClassFolder, lessons: list[str], with_solutions: bool) -> 
 
 def _tell_nbgrader(folder: ClassFolder, lessons: list[str]) -> None:
     """Its own `autograde` needs the lessons' cells in the gradebook."""
-    current_standing(folder, records.load_facts(folder))  # first, as a dropped cell loses its marks
+    current_decision(folder, records.load_facts(folder))  # first, as a dropped cell loses its marks
     with open_gradebook(folder) as db:
         for lesson in lessons:
             update_cells(db, folder, lesson)

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from grader import folders
+from grader import class_files, folders
 from grader.classroom.folder import ClassFolder, digest, write_file
 from grader.classroom.handout import files
 from grader.errors import UserError
@@ -118,7 +118,7 @@ def lesson_digest(folder: ClassFolder, lesson: str) -> str:
     master = read_lesson(folder.master(lesson))
     data = [(name, files.checksum(path)) for name, path in grading_files(folder, master).items()]
     declarations = [files.checksum(path) for path in own_declarations(folder, master)]
-    return digest(version_of(master), data, folders.read_seed(folder.root), declarations)
+    return digest(version_of(master), data, class_files.read_seed(folder.root), declarations)
 
 
 def own_declarations(folder: ClassFolder, master: Lesson) -> list[Path]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader import folders
+from grader import class_files
 from grader.classroom import lms, memos, records
 from grader.classroom.deciding.groups import listed_members
 from grader.classroom.facts import (
@@ -97,7 +97,7 @@ def _newcomers(download: Download, known: list[Student], settings: Settings) -> 
     if known and new and is_surprising and not download.roster_given:
         yield (
             f"New to this class: {', '.join(new[:10])}. If that is a slip, put this at the top of "
-            f"{folders.SETTINGS_FILE}: leave_out = {json.dumps(new[:10])}"
+            f"{class_files.SETTINGS_FILE}: leave_out = {json.dumps(new[:10])}"
         )
 
 

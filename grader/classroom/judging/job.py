@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from grader import folders
+from grader import class_files
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.handout import versions
 from grader.classroom.handout.faults import failing_tests
@@ -56,7 +56,7 @@ def _run(
     launcher: Launcher,
 ) -> NotebookRun:
     root = job.folder.root
-    exercises, seed = registry.load(root), folders.read_seed(root)
+    exercises, seed = registry.load(root), class_files.read_seed(root)
     run = run_notebook(placed, assignment, exercises, launcher, seed, saved)
     lesson, handout = job.notebook.lesson, job.notebook.handout
     run.verdicts |= _broken_tests(job.folder, lesson, handout, job.lesson_digest, launcher)

@@ -10,7 +10,7 @@ from grader.classroom.facts import Student
 from grader.classroom.lms.ids import safe_id, with_unique_ids
 from grader.classroom.lms.layouts import Layout, has_blackboard_item, layout_of
 from grader.classroom.lms.names import fold
-from grader.classroom.lms.table import Table, read_table, readings
+from grader.classroom.lms.table import CsvFile, read_table, readings
 from grader.errors import UserError
 
 _ADDITIONS = re.compile(r"(?i) ?(\(\d+\)|(\[[^\[]*\])? ?\| ?\d+| points grade( ?<.*>)?)$")
@@ -39,7 +39,7 @@ class Roster:
     submitted: dict[str, str]  # Moodle's participant number -> the time as written
     rows: list[list[str]] = field(repr=False)  # one for each of `students`
     preamble: list[list[str]] = field(repr=False)  # Canvas's rows above the first student
-    table: Table = field(repr=False)
+    table: CsvFile = field(repr=False)
     layout: Layout = field(repr=False)
 
     @cached_property
@@ -122,7 +122,7 @@ def _maximum(text: str, mark: str | None) -> float | None:
 
 
 def _people(
-    path: Path, table: Table, layout: Layout
+    path: Path, table: CsvFile, layout: Layout
 ) -> tuple[list[Student], list[list[str]], list[list[str]]]:
     people: list[Student] = []
     rows, preamble = [], []

@@ -18,7 +18,7 @@ _NUMBERS = (
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvFile:
     """The header, the rows below it by line number, and how to write the file back."""
 
     header: list[str]
@@ -39,7 +39,7 @@ class Table:
         return text.getvalue().encode(self.encoding)
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], object]) -> Table | None:
+def read_table(path: Path, is_header: Callable[[list[str]], object]) -> CsvFile | None:
     """The table under the first line that `is_header` accepts, if there is one."""
     text, encoding = _read_text(path)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # Moodle includes whole essays
@@ -53,7 +53,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], object]) -> Table | 
                 rows = _rows(path, lines, start + 1, delimiter, len(header))
                 newline = line[len(line.rstrip("\r\n")) :] or "\r\n"
                 quote_all = line.count('"') >= 2 * len(header)
-                return Table(header, rows, encoding, delimiter, newline, quote_all)
+                return CsvFile(header, rows, encoding, delimiter, newline, quote_all)
     return None
 
 

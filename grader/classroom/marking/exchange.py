@@ -8,8 +8,8 @@ from nbgrader import api
 
 from grader.classroom import records
 from grader.classroom.deciding.decide import Word, decide
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.lateness import NbgraderRules
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Facts
 from grader.classroom.folder import ClassFolder
 from grader.classroom.judging.results import Judged, Key
@@ -21,7 +21,7 @@ from grader.classroom.marking.mirror import mirror
 
 @dataclass(frozen=True)
 class Exchanged:
-    standing: Standing
+    decision: Decision
     used: NbgraderRules  # in deciding
     rules: NbgraderRules  # those in the gradebook afterwards
     stamp: str  # of the gradebook afterwards. Empty if it may hold a mark that we have not seen
@@ -36,10 +36,10 @@ def exchange(
         so_far = cache(partial(decide, facts, word, judged))
         records.add(folder, facts, list(formgrader.new_marks(db, before, facts, so_far, now)))
         records.add(folder, facts, list(formgrader.new_comments(db, before, facts, now)))
-        standing = decide(facts, word, judged)
-        after = mirror(db, folder, standing, facts, word, before)
+        decision = decide(facts, word, judged)
+        after = mirror(db, folder, decision, facts, word, before)
         rules, stamp = formgrader.nbgrader_rules(db, after, folder), in_step.gradebook_stamp(folder)
-        return Exchanged(standing, word.nbgrader, rules, "" if another_has_written() else stamp)
+        return Exchanged(decision, word.nbgrader, rules, "" if another_has_written() else stamp)
 
 
 def add_lessons(folder: ClassFolder, lessons: Iterable[str]) -> None:

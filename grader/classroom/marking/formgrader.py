@@ -7,8 +7,8 @@ from typing import Any
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.lateness import NbgraderRules
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Comment, Facts, Mark
 from grader.classroom.folder import ClassFolder
 from grader.classroom.handout.generate import load_config
@@ -19,7 +19,7 @@ FORMGRADER = "formgrader"
 
 
 def new_marks(
-    db: Any, shown: Shown, facts: Facts, standing: Callable[[], Standing], now: str
+    db: Any, shown: Shown, facts: Facts, decision: Callable[[], Decision], now: str
 ) -> Iterator[Mark]:
     """Each is for the answer that the formgrader was showing."""
     # A run that was killed may have stored marks, and not yet noted that it had.
@@ -42,7 +42,7 @@ def new_marks(
             continue
         if work and was:
             notebook, answer = _marked_answer(work, was, worth[cell])
-        elif not (found := _first_answer(standing(), student, lesson, name)):
+        elif not (found := _first_answer(decision(), student, lesson, name)):
             continue
         else:
             notebook, answer = found
@@ -73,10 +73,10 @@ def _marked_answer(work: ShownWork, was: ShownScore, worth: float) -> tuple[str,
 
 
 def _first_answer(
-    standing: Standing, student: str, lesson: str, name: str
+    decision: Decision, student: str, lesson: str, name: str
 ) -> tuple[str, str] | None:
     """A mark made before we ever showed the work is for the first notebook that we judge."""
-    work = standing.work(student, lesson)
+    work = decision.work(student, lesson)
     if not (work and work.notebook and work.judged):
         return None
     digests = {item.name: item.answer_digest for item in work.judged.items}

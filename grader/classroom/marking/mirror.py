@@ -1,4 +1,4 @@
-"""Shows the standing to nbgrader: its gradebook, and the notebooks that its formgrader displays."""
+"""Shows the decision to nbgrader: its gradebook, and the notebooks that its formgrader displays."""
 
 import hashlib
 import re
@@ -13,8 +13,8 @@ from nbgrader import api
 from grader import folders
 from grader.checking.result import Status
 from grader.classroom.deciding.decide import Word
+from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.hand_ins import grouped
-from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.facts import Facts, Student
 from grader.classroom.folder import ClassFolder, digest, write_file
 from grader.classroom.judging import results
@@ -27,26 +27,26 @@ Row = dict[str, Any]
 
 
 def mirror(
-    db: Any, folder: ClassFolder, standing: Standing, facts: Facts, word: Word, before: Shown
+    db: Any, folder: ClassFolder, decision: Decision, facts: Facts, word: Word, before: Shown
 ) -> Shown:
     """In one transaction. Work that is waiting to be judged stays as it was last shown."""
     quizzes = folder.quizzes  # nbgrader knows nothing of them
-    works = [work for work in standing.works if work.judged and work.lesson not in quizzes]
+    works = [work for work in decision.works if work.judged and work.lesson not in quizzes]
     for lesson in sorted({work.lesson for work in works}):
         update_cells(db, folder, lesson)
-    kept = {key: old for key, old in before.works.items() if _has_notebook(standing, *key)}
+    kept = {key: old for key, old in before.works.items() if _has_notebook(decision, *key)}
     for key in before.works.keys() - kept.keys():
         _withdraw(db, folder, before.works[key].row, *key)
 
-    rows = _write_submissions(db, works, standing)
+    rows = _write_submissions(db, works, decision)
     _write_scores(db, works, rows)
     now = {}
     for work, row in zip(works, rows, strict=True):
         key = work.student.id, work.lesson
-        new = _as_shown(work, row, standing, word)
+        new = _as_shown(work, row, decision, word)
         now[key] = replace(new, submitted=_write_notebooks(folder, work, new, kept.get(key)))
 
-    for lesson, deadline in standing.deadlines.items():
+    for lesson, deadline in decision.deadlines.items():
         db.query(api.Assignment).filter_by(name=lesson).update({"duedate": deadline.due})
     due = {lesson: str(date) for lesson, date in word.settings.due.items()}
     after = Shown(kept | now, due, len(facts.marks), len(facts.comments))
@@ -55,8 +55,8 @@ def mirror(
     return after
 
 
-def _has_notebook(standing: Standing, student: str, lesson: str) -> bool:
-    return bool((work := standing.work(student, lesson)) and work.notebook)
+def _has_notebook(decision: Decision, student: str, lesson: str) -> bool:
+    return bool((work := decision.work(student, lesson)) and work.notebook)
 
 
 def _withdraw(db: Any, folder: ClassFolder, row: str, student: str, lesson: str) -> None:
@@ -76,7 +76,7 @@ def _student_row(student: Student) -> Row:
     return {"id": student.id, **{key: value for key, value in details.items() if value}}
 
 
-def _write_submissions(db: Any, works: list[Work], standing: Standing) -> list[str]:
+def _write_submissions(db: Any, works: list[Work], decision: Decision) -> list[str]:
     """Returns the id of each work's submitted notebook."""
     upsert(db, api.Student, ["id"], map(_student_row, {work.student for work in works}))
     query = db.query(api.Notebook.name, api.Notebook.assignment_id, api.Notebook.id)
@@ -86,7 +86,7 @@ def _write_submissions(db: Any, works: list[Work], standing: Standing) -> list[s
             "assignment_id": lessons[work.lesson].assignment_id,
             "student_id": work.student.id,
             "timestamp": work.sent.time,
-            "extension": standing.deadlines[work.lesson].extensions.get(work.student.id),
+            "extension": decision.deadlines[work.lesson].extensions.get(work.student.id),
         }
         for work in works
     ]
@@ -143,7 +143,7 @@ def _comment_rows(work: Work, row: str, cells: list[Any]) -> Iterator[Row]:
             }
 
 
-def _as_shown(work: Work, row: str, standing: Standing, word: Word) -> ShownWork:
+def _as_shown(work: Work, row: str, decision: Decision, word: Word) -> ShownWork:
     assert work.notebook and work.judged
     scores = {
         s.item.name: ShownScore(
@@ -153,7 +153,7 @@ def _as_shown(work: Work, row: str, standing: Standing, word: Word) -> ShownWork
     }
     points = [item.points for item in work.judged.items]
     judged = work.notebook.sha256, work.judged.lesson_digest, work.judged.rules, points
-    extension = standing.deadlines[work.lesson].extensions.get(work.student.id)
+    extension = decision.deadlines[work.lesson].extensions.get(work.student.id)
     is_ours = extension and extension != word.nbgrader.extensions.get(
         (work.student.id, work.lesson)
     )

@@ -18,21 +18,21 @@ _HOW_IT_WAS_REACHED = (Code.NEVER_HAD, Code.MARK_RESCALED, Code.LATE_WITHOUT_PEN
 
 
 def after_grade(summary: "Summary", class_path: Path) -> Iterator[str]:
-    standing, results = summary.published.standing, class_path / "results"
+    decision, results = summary.published.decision, class_path / "results"
     files = summary.taken.download.arrivals if summary.taken else ()
     yield f"{_what_was_read(summary)}Graded {summary.judged_now} new or changed."
     yield f"Report:   {results / 'report.html'}"
     yield f"Scores:   {results / 'scores.csv'}"
     yield f"Feedback: {results / 'feedback'}"
-    if count := standing.written_to_mark():
+    if count := decision.written_to_mark():
         yield f"Written answers to mark: {count}. Run: {wording.command('review', class_path)}"
     yield from list(changes(summary.published)) or ["No earlier grade changed."]
 
-    notices = wording.notices(standing, summary.lessons, files)
+    notices = wording.notices(decision, summary.lessons, files)
     absentees = (
         f"Nothing for {lesson} from {wording.some(missing)}."
         for lesson in summary.lessons
-        if (missing := standing.missing(lesson))
+        if (missing := decision.missing(lesson))
     )
     remarks = summary.taken.remarks if summary.taken else []
     yield from _listed("Needs your attention", [*notices, *remarks, *absentees])
@@ -50,7 +50,7 @@ def _what_was_read(summary: "Summary") -> str:
 
 def changes(published: Published) -> Iterator[str]:
     """A first grade, or the first mark of an answer, is not a change."""
-    names = {student.id: str(student) for student in published.standing.students}
+    names = {student.id: str(student) for student in published.decision.students}
     lines = [
         f"{names.get(change.student, change.student)}, {change.lesson}: from "
         f"{wording.total(change.before)} to {wording.total(change.after)}: {wording.why(change)}."
@@ -61,7 +61,7 @@ def changes(published: Published) -> Iterator[str]:
 
 
 def after_export(done: "Exported", out: Path) -> Iterator[str]:
-    filled, lessons, standing = done.filled, done.upload.lessons, done.published.standing
+    filled, lessons, decision = done.filled, done.upload.lessons, done.published.decision
     column = f"{filled.column}, out of {filled.maximum:g}"
     yield f"Wrote {wording.counted(len(filled.written), 'grade')} to {out}: {column}."
     if len(lessons) > 1:
@@ -70,17 +70,17 @@ def after_export(done: "Exported", out: Path) -> Iterator[str]:
         yield f"Until now that column was for {' + '.join(done.last_upload.lessons)}."
     yield f"Wrote {wording.counted(done.feedback.written, 'page')} to {done.feedback_path}."
     yield done.feedback.instructions
-    if any(work.judged and work.judged.login for n in lessons for work in standing.by_lesson[n]):
+    if any(work.judged and work.judged.login for n in lessons for work in decision.by_lesson[n]):
         yield "A quiz's feedback has worked solutions. Hold it back until nobody can hand in again."
     for page in done.feedback.left_out:
         yield f"Send this one yourself, as the LMS has no submission to attach it to: {page}"
     for student, old in filled.replaced.items():
         yield f"The grade of {student} was {old}, and will be {filled.written[student]:g}."
     yield from changes(done.published)
-    said = [n for n in wording.notices(standing, lessons) if n.code in _HOW_IT_WAS_REACHED]
+    said = [n for n in wording.notices(decision, lessons) if n.code in _HOW_IT_WAS_REACHED]
     yield from _listed("Please note", said)
     yield from _listed("No grade written for", [f"{s}: {why}" for s, why in done.left_out.items()])
-    if len(lessons) > 1 and not done.upload.partial and any(map(standing.missing, lessons)):
+    if len(lessons) > 1 and not done.upload.partial and any(map(decision.missing, lessons)):
         yield "\nTo add 0 for a lesson that was not handed in, export with --partial."
 
 

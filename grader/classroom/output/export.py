@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader import folders
 from grader.classroom import lms, records
+from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.hand_ins import identity
-from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.facts import PLAIN, Facts, Student, Upload, latest_readings
 from grader.classroom.opening import open_class
 from grader.classroom.output import columns, wording
-from grader.classroom.output.publish import Published, current_standing, write_results
+from grader.classroom.output.publish import Published, current_decision, write_results
 from grader.errors import UserError
+from grader.lesson_names import pick_lesson
 
 
 @dataclass(frozen=True)
@@ -38,26 +38,26 @@ def export(
 ) -> Exported:
     roster = lms.read_roster(roster_path)
     with open_class(class_path, create=False) as folder:
-        lessons = tuple(sorted({folders.pick_lesson(name, folder.gradable) for name in lessons}))
+        lessons = tuple(sorted({pick_lesson(name, folder.gradable) for name in lessons}))
         facts = records.load_facts(folder)
         target = columns.choose(roster, lessons, column, facts)
         maximum, last = lms.maximum_of(roster, target), columns.last_filled(target, facts)
         stored, facts = facts, replace(facts, students=lms.with_roster(facts.students, roster))
-        standing = current_standing(folder, facts)
-        _check_graded(standing, lessons)
+        decision = current_decision(folder, facts)
+        _check_graded(decision, lessons)
 
         upload = Upload(lessons, target.key, target.name, maximum, auto_only, partial)
-        grades = {student.id: standing.grade(student.id, upload) for student in standing.students}
+        grades = {student.id: decision.grade(student.id, upload) for student in decision.students}
         scaled = {who: grade.scaled_to(maximum) for who, grade in grades.items()}
         points = {who: value for who, value in scaled.items() if value is not None}
-        filled = lms.fill_column(roster, target, points, standing.students, out=out)
+        filled = lms.fill_column(roster, target, points, decision.students, out=out)
 
         upload = replace(upload, written={s.id: value for s, value in filled.written.items()})
         records.save_students(folder, stored, facts.students)
         records.add(folder, facts, [] if facts.uploads[-1:] == [upload] else [upload])
-        published = write_results(folder, replace(standing, uploads=facts.uploads), "export")
+        published = write_results(folder, replace(decision, uploads=facts.uploads), "export")
 
-        works = [work for name in lessons for work in standing.by_lesson[name]]
+        works = [work for name in lessons for work in decision.by_lesson[name]]
         names = _feedback_names(facts)
         pages = [
             (_feedback_name(w, names), w.lesson, folder.feedback_page(w.student.id, w.lesson))
@@ -74,9 +74,9 @@ def export(
     return Exported(filled, left_out, path, feedback, published, upload, last)
 
 
-def _check_graded(standing: Standing, lessons: Sequence[str]) -> None:
+def _check_graded(decision: Decision, lessons: Sequence[str]) -> None:
     for lesson in lessons:
-        works = standing.by_lesson.get(lesson, [])
+        works = decision.by_lesson.get(lesson, [])
         if not works:
             raise UserError(f"Nothing has been graded for {lesson}. Run `grade` first.")
         counted = [work for work in works if work.notebook]

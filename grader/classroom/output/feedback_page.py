@@ -8,9 +8,9 @@ from typing import Any
 from markupsafe import Markup
 
 from grader.checking.result import Status
+from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.output import rich_text
 from grader.classroom.output.lesson_words import ExerciseWords, LessonWords
 from grader.classroom.output.outcomes import Outcome, outcome_of
@@ -42,11 +42,11 @@ class Revisit:
 class FeedbackPages:
     """The pages of one lesson. Once it has been exported, they are on the terms of that upload."""
 
-    def __init__(self, standing: Standing, words: LessonWords, titles: Mapping[str, str]) -> None:
-        self.standing, self.words, self.titles = standing, words, titles
-        upload = standing.last_upload(words.name)
+    def __init__(self, decision: Decision, words: LessonWords, titles: Mapping[str, str]) -> None:
+        self.decision, self.words, self.titles = decision, words, titles
+        upload = decision.last_upload(words.name)
         self.auto_only = bool(upload and upload.auto_only)
-        self.uploads = [upload for upload in standing.columns if words.name in upload.lessons]
+        self.uploads = [upload for upload in decision.columns if words.name in upload.lessons]
         self._cards: dict[tuple, Card] = {}
 
     def page(self, work: Work) -> str:
@@ -58,7 +58,7 @@ class FeedbackPages:
             work=work,
             grade=work.grade(self.auto_only),
             auto_only=self.auto_only,
-            standing=self.standing,
+            decision=self.decision,
             uploads=self.uploads,
             titles=self.titles,
             unmarked=sum(score.item.max_points for score in unmarked),

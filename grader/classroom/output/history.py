@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from grader.classroom import records
+from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.reasons import Code
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.folder import ClassFolder
 
 
@@ -72,13 +72,13 @@ def load(folder: ClassFolder) -> list[Change]:
 
 
 def record(
-    folder: ClassFolder, earlier: list[Change], standing: Standing, command: str, now: str
+    folder: ClassFolder, earlier: list[Change], decision: Decision, command: str, now: str
 ) -> list[Change]:
     """Store and return what has changed since the last entry."""
     last = {(change.student, change.lesson): change.after for change in earlier}
     changes = []
-    for key in sorted({*last, *((work.student.id, work.lesson) for work in standing.works)}):
-        work = standing.work(*key)
+    for key in sorted({*last, *((work.student.id, work.lesson) for work in decision.works)}):
+        work = decision.work(*key)
         if work and any(wait.code is Code.NOT_JUDGED for wait in work.waits):
             continue
         before, after = last.get(key, State()), _state(work)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from grader.classroom.deciding.standing import Standing
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.facts import Student
 from grader.classroom.output.outcomes import Idea
 from grader.classroom.output.report import LessonReport, Tally
@@ -73,14 +73,14 @@ class Concern:
         return Sign.GAPS if len(self.missed) >= MANY_GAPS else None
 
 
-def concerns(standing: Standing, lessons: Sequence[LessonReport]) -> dict[Sign, list[Concern]]:
+def concerns(decision: Decision, lessons: Sequence[LessonReport]) -> dict[Sign, list[Concern]]:
     """Under each sign, the worst comes first."""
-    expected = _expected(standing)
+    expected = _expected(decision)
     found: dict[Sign, list[Concern]] = {sign: [] for sign in Sign}
     quizzes = {one.words.name for one in lessons if one.words.is_quiz}  # in no order with lessons
     lessons = sorted(lessons, key=lambda one: not one.words.is_quiz)
-    for student in standing.students if expected else []:
-        sent = [name for name in standing.by_lesson if standing.work(student.id, name)]
+    for student in decision.students if expected else []:
+        sent = [name for name in decision.by_lesson if decision.work(student.id, name)]
         missed = [name for name in expected if name not in sent]
         last = max(set(sent) - quizzes, default="")
         lately = [name for name in missed if name > last and name not in quizzes]
@@ -91,9 +91,9 @@ def concerns(standing: Standing, lessons: Sequence[LessonReport]) -> dict[Sign, 
     return {sign: sorted(listed, key=_worst_first) for sign, listed in found.items() if listed}
 
 
-def _expected(standing: Standing) -> list[str]:
+def _expected(decision: Decision) -> list[str]:
     """Nobody has missed a lesson that only a few early students have handed in."""
-    sizes = {lesson: len(works) for lesson, works in standing.by_lesson.items()}
+    sizes = {lesson: len(works) for lesson, works in decision.by_lesson.items()}
     return [lesson for lesson, size in sizes.items() if 2 * size >= max(sizes.values())]
 
 

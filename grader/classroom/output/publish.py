@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from grader.classroom import memos, records, settings
 from grader.classroom.deciding.decide import Word, decide
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.groups import parties
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Facts
 from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.handout import versions
@@ -18,17 +18,17 @@ _LOGS_BEHIND_GRADES = ("downloads", "marks", "comments", "rubrics")
 
 @dataclass(frozen=True)
 class Published:
-    standing: Standing
+    decision: Decision
     changes: list[history.Change]  # since the last command
 
 
 def publish(folder: ClassFolder, command: str, facts: Facts | None = None) -> Published:
     return write_results(
-        folder, current_standing(folder, facts or records.load_facts(folder)), command
+        folder, current_decision(folder, facts or records.load_facts(folder)), command
     )
 
 
-def current_standing(folder: ClassFolder, facts: Facts) -> Standing:
+def current_decision(folder: ClassFolder, facts: Facts) -> Decision:
     """With whatever has been marked in the formgrader. The gradebook then shows the same."""
     chosen = settings.read(folder.root)
     found = list(parties(facts, chosen))
@@ -43,17 +43,17 @@ def current_standing(folder: ClassFolder, facts: Facts) -> Standing:
 
     basis = _basis(folder, facts, word)
     if rules := in_step.rules_if_in_step(folder, basis, chosen):
-        standing = decide(facts, replace(word, nbgrader=rules), judged)
-        return replace(standing, basis=digest(basis, rules.due, rules.extensions))
+        decision = decide(facts, replace(word, nbgrader=rules), judged)
+        return replace(decision, basis=digest(basis, rules.due, rules.extensions))
 
     from grader.classroom.marking.exchange import exchange  # nbgrader takes a second to load
 
     done = exchange(folder, facts, word, judged)
     if not done.stamp:
-        return done.standing
+        return done.decision
     basis = _basis(folder, facts, word)  # with the marks just taken in
     in_step.note(folder, basis, done.stamp, done.rules)
-    return replace(done.standing, basis=digest(basis, done.used.due, done.used.extensions))
+    return replace(done.decision, basis=digest(basis, done.used.due, done.used.extensions))
 
 
 def _basis(folder: ClassFolder, facts: Facts, word: Word) -> str:
@@ -63,20 +63,20 @@ def _basis(folder: ClassFolder, facts: Facts, word: Word) -> str:
     return digest(word.settings, word.lesson_digests, facts.students, memos.listing(*logs, *cached))
 
 
-def write_results(folder: ClassFolder, standing: Standing, command: str) -> Published:
-    if standing.basis and memos.recall(folder, "results", _with_results(folder, standing)):
-        return Published(standing, [])
+def write_results(folder: ClassFolder, decision: Decision, command: str) -> Published:
+    if decision.basis and memos.recall(folder, "results", _with_results(folder, decision)):
+        return Published(decision, [])
 
     from grader.classroom.output import pages, spreadsheets
 
     earlier = history.load(folder)
-    changes = history.record(folder, earlier, standing, command, records.now())
-    spreadsheets.write(folder, standing, earlier + changes)
-    pages.write(folder, standing)
-    memos.keep(folder, "results", _with_results(folder, standing))
-    return Published(standing, changes)
+    changes = history.record(folder, earlier, decision, command, records.now())
+    spreadsheets.write(folder, decision, earlier + changes)
+    pages.write(folder, decision)
+    memos.keep(folder, "results", _with_results(folder, decision))
+    return Published(decision, changes)
 
 
-def _with_results(folder: ClassFolder, standing: Standing) -> str:
+def _with_results(folder: ClassFolder, decision: Decision) -> str:
     written = memos.listing(folder.results, folder.records / "history")
-    return digest(standing.basis, standing.uploads, written)
+    return digest(decision.basis, decision.uploads, written)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Standing, Work
 from grader.classroom.facts import RubricItem, Student
 from grader.classroom.judging.results import Item
 from grader.classroom.output.lesson_words import LessonWords
@@ -108,10 +108,10 @@ class LessonReport:
         return sorted(missed, key=lambda point: -len(point.who) / point.marked)
 
 
-def summarise(standing: Standing, words: LessonWords) -> LessonReport:
-    works = [work for work in standing.by_lesson[words.name] if work.judged]
+def summarise(decision: Decision, words: LessonWords) -> LessonReport:
+    works = [work for work in decision.by_lesson[words.name] if work.judged]
     works.sort(key=lambda work: str(work.student).casefold())
-    report = LessonReport(words, works, standing.missing(words.name))
+    report = LessonReport(words, works, decision.missing(words.name))
     for work in works:
         student, grade = work.student.id, work.grade(auto_only=True)
         if not grade.waits:

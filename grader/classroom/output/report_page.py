@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.reasons import Code
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.folder import ClassFolder
 from grader.classroom.output import needing_help, report, wording
 from grader.classroom.output.lesson_words import LessonWords
@@ -31,9 +31,9 @@ _SETTLED_BY_HAND = (
 class Links:
     """Addresses within results/, where all of the report's pages lie."""
 
-    def __init__(self, standing: Standing) -> None:
-        self.is_split = len(standing.works) > MOST_ON_ONE_PAGE
-        self._names = {student.id: str(escape(str(student))) for student in standing.students}
+    def __init__(self, decision: Decision) -> None:
+        self.is_split = len(decision.works) > MOST_ON_ONE_PAGE
+        self._names = {student.id: str(escape(str(student))) for student in decision.students}
         self._folders = {student: f"feedback/{quote(student)}/" for student in self._names}
 
     def feedback(self, student: str, lesson: str) -> str:
@@ -60,24 +60,24 @@ def page_name(lesson: str) -> str:
 
 
 def pages(
-    folder: ClassFolder, standing: Standing, words: Mapping[str, LessonWords]
+    folder: ClassFolder, decision: Decision, words: Mapping[str, LessonWords]
 ) -> Iterator[tuple[Path, str]]:
-    lessons = [report.summarise(standing, words[name]) for name in standing.by_lesson]
-    links, root = Links(standing), folder.root.resolve()
-    shared = {"standing": standing, "links": links, "class_name": root.name}
+    lessons = [report.summarise(decision, words[name]) for name in decision.by_lesson]
+    links, root = Links(decision), folder.root.resolve()
+    shared = {"decision": decision, "links": links, "class_name": root.name}
     front = template("report.html").render(
         shared,
         lessons=lessons,
         titles={name: lesson.title for name, lesson in words.items()},
-        notices=wording.notices(standing, standing.by_lesson),
-        to_mark=standing.written_to_mark(),
-        to_export=_never_exported(standing, lessons),
-        concerns=needing_help.concerns(standing, lessons),
+        notices=wording.notices(decision, decision.by_lesson),
+        to_mark=decision.written_to_mark(),
+        to_export=_never_exported(decision, lessons),
+        concerns=needing_help.concerns(decision, lessons),
         low_share=needing_help.LOW_SHARE,
         recurring=report.across_lessons(lessons),
         command=partial(wording.command, class_path=root),
         export=_export,
-        remedy=partial(_remedy, standing),
+        remedy=partial(_remedy, decision),
         with_whole_commands=partial(_with_whole_commands, root),
     )
     yield folder.results / "report.html", front
@@ -86,9 +86,9 @@ def pages(
         yield folder.results / page_name(lesson.words.name), text
 
 
-def _never_exported(standing: Standing, lessons: Sequence[report.LessonReport]) -> list[str]:
+def _never_exported(decision: Decision, lessons: Sequence[report.LessonReport]) -> list[str]:
     graded = (lesson.words.name for lesson in lessons if lesson.works)
-    return [name for name in graded if not standing.last_upload(name)]
+    return [name for name in graded if not decision.last_upload(name)]
 
 
 def _export(lessons: Iterable[str], *options: str) -> str:
@@ -96,11 +96,11 @@ def _export(lessons: Iterable[str], *options: str) -> str:
     return shlex.join(["export", "GRADES.csv", *named, *options, "--out", "upload.csv"])
 
 
-def _remedy(standing: Standing, notice: wording.Notice) -> str:
+def _remedy(decision: Decision, notice: wording.Notice) -> str:
     """The command that a notice describes without spelling it out."""
     if notice.code in _SETTLED_BY_HAND:
         return "grade settled"
-    upload = standing.last_upload(notice.lesson)
+    upload = decision.last_upload(notice.lesson)
     if notice.code is Code.CHANGED_SINCE_EXPORT and upload:
         terms = {"--auto-only": upload.auto_only, "--partial": upload.partial}
         return _export(upload.lessons, *(option for option, is_on in terms.items() if is_on))

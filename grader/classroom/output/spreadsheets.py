@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any
 
 from grader.checking.result import Status
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.reasons import Code
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Student
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.marking.questions import asked_of
@@ -20,10 +20,10 @@ Row = Sequence[Any]
 _TOTALS = "automatic_points", "late_penalty", "points", "max_points"
 
 
-def write(folder: ClassFolder, standing: Standing, history: Sequence[Change]) -> None:
-    write_file(folder.results / "scores.csv", _as_csv(_score_rows(folder, standing)))
-    write_file(folder.results / "grades.csv", _as_csv(_grade_rows(standing)))
-    write_file(folder.results / "history.csv", _as_csv(_history_rows(standing, history)))
+def write(folder: ClassFolder, decision: Decision, history: Sequence[Change]) -> None:
+    write_file(folder.results / "scores.csv", _as_csv(_score_rows(folder, decision)))
+    write_file(folder.results / "grades.csv", _as_csv(_grade_rows(decision)))
+    write_file(folder.results / "history.csv", _as_csv(_history_rows(decision, history)))
 
 
 def _as_csv(rows: Iterable[Row]) -> str:
@@ -39,10 +39,10 @@ def _cell(value: Any) -> str:
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # never a formula
 
 
-def _score_rows(folder: ClassFolder, standing: Standing) -> Iterator[Row]:
+def _score_rows(folder: ClassFolder, decision: Decision) -> Iterator[Row]:
     yield "student", "lesson", "exercise", "points", "max_points", "status", "note"
     cells_of = cache(lambda lesson: asked_of(folder, lesson).values())
-    for work in standing.works:
+    for work in decision.works:
         where = work.student.id, work.lesson
         for score in work.scores:
             points = (score.points, score.item.max_points) if score.counts else (None, None)
@@ -59,23 +59,23 @@ def _note(score: Score) -> str:
     return "" if score.status in (Status.NOT_ATTEMPTED, Status.NOT_SET) else score.item.result.says
 
 
-def _grade_rows(standing: Standing) -> Iterator[Row]:
-    by_title = {f"LMS grade: {upload.title}": upload for upload in standing.columns}
-    yield "student", "name", "email", *standing.by_lesson, *_TOTALS, "note", *by_title
-    for student in standing.students:
-        in_lms = [standing.grade(student.id, u).scaled_to(u.maximum) for u in by_title.values()]
+def _grade_rows(decision: Decision) -> Iterator[Row]:
+    by_title = {f"LMS grade: {upload.title}": upload for upload in decision.columns}
+    yield "student", "name", "email", *decision.by_lesson, *_TOTALS, "note", *by_title
+    for student in decision.students:
+        in_lms = [decision.grade(student.id, u).scaled_to(u.maximum) for u in by_title.values()]
         yield (
             student.id,
             student.name,
             student.email,
-            *_lessons_and_totals(standing, student),
+            *_lessons_and_totals(decision, student),
             *in_lms,
         )
 
 
-def _lessons_and_totals(standing: Standing, student: Student) -> Row:
+def _lessons_and_totals(decision: Decision, student: Student) -> Row:
     """A total stays empty until everything that the student handed in has been judged."""
-    works = {lesson: standing.work(student.id, lesson) for lesson in standing.by_lesson}
+    works = {lesson: decision.work(student.id, lesson) for lesson in decision.by_lesson}
     grades = {lesson: work.grade() for lesson, work in works.items() if work}
     notes = [
         f"{lesson}: {wording.sentences(grades[lesson].waits) if work else 'missing'}"
@@ -95,9 +95,9 @@ def _lessons_and_totals(standing: Standing, student: Student) -> Row:
     return *each, *(totals if has_scores else [None] * len(_TOTALS)), "; ".join(notes)
 
 
-def _history_rows(standing: Standing, history: Sequence[Change]) -> Iterator[Row]:
+def _history_rows(decision: Decision, history: Sequence[Change]) -> Iterator[Row]:
     yield "student", "name", "lesson", "time", "command", "before", "after", "why", "notebook"
-    names = {student.id: student.name for student in standing.students}
+    names = {student.id: student.name for student in decision.students}
     for change in sorted(history, key=lambda change: (change.student, change.lesson)):
         who, notebook = change.student, change.after.notebook
         when = f"{change.at[:19].replace('T', ' ')} UTC"

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from grader import folders
+from grader import class_files
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.reasons import Code, Reason
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Arrival
 from grader.classroom.output.history import Cause, Change, State
 
@@ -135,7 +135,7 @@ def sentence(reason: Reason) -> str:
         files=some([file.origin for file in reason.files], 5),
         cause=next((file.detail for file in reason.files if file.detail), ""),
         other=reason.files[0].lesson if reason.files else "",
-        settings=folders.SETTINGS_FILE,
+        settings=class_files.SETTINGS_FILE,
     )
 
 
@@ -159,24 +159,24 @@ class Notice:
 
 
 def notices(
-    standing: Standing, lessons: Collection[str], files: Collection[Arrival] = ()
+    decision: Decision, lessons: Collection[str], files: Collection[Arrival] = ()
 ) -> list[Notice]:
     """Every grade that waits for more than marking, then the notes about `lessons`.
 
     A notebook that was simply resubmitted is mentioned only if it is among `files`.
     """
     waits = [
-        w for work in standing.works for w in work.grade().waits if w.code is not Code.UNMARKED
+        w for work in decision.works for w in work.grade().waits if w.code is not Code.UNMARKED
     ]
     sent = {(file.student, file.sha256) for file in files if file.sha256}
     notes = [
         note
-        for note in standing.notes
+        for note in decision.notes
         if note.lesson in ("", *lessons)
         and (note.code is not Code.SUPERSEDED or (note.student, note.files[0].sha256) in sent)
     ]
-    notes += standing.changed_since_export()
-    names = {student.id: str(student) for student in standing.students}
+    notes += decision.changed_since_export()
+    names = {student.id: str(student) for student in decision.students}
     return [*_gathered(waits, names, True), *_gathered(notes, names, False)]
 
 

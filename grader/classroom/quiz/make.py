@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from grader import folders
+from grader import class_files
 from grader.classroom.folder import ClassFolder, digest, write_file
 from grader.classroom.lms.ids import safe_id
 from grader.classroom.opening import open_class
@@ -19,6 +19,7 @@ from grader.classroom.quiz.key import Edition, Question
 from grader.classroom.quiz.kinds import Declared
 from grader.classroom.quiz.notebook import in_points, notebook
 from grader.errors import UserError
+from grader.lesson_names import pick_lesson
 from grader.problems import forms
 
 QUESTIONS = 10
@@ -95,7 +96,7 @@ def _check_spelling(name: str) -> None:
 def _check_clashes(name: str, folder: ClassFolder) -> None:
     taken = [other for other in folder.quizzes if other != name and other.lower() == name.lower()]
     with suppress(UserError):
-        taken += [] if name in folder.quizzes else [folders.pick_lesson(name, folder.lessons)]
+        taken += [] if name in folder.quizzes else [pick_lesson(name, folder.lessons)]
     if taken:
         raise UserError(f"--lesson {name} already means {taken[0]}. Give the quiz another name.")
 
@@ -113,7 +114,7 @@ def _edition(folder: ClassFolder, name: str, wanted: Wanted, earlier: Sequence[E
         return earlier[-1]
     if same := [edition for edition in earlier if edition.asked_for == plan.digest]:
         return replace(same[-1])  # as it was, and now the latest again
-    seed = folders.read_seed(folder.root)
+    seed = class_files.read_seed(folder.root)
     questions = list(_questions(name, _chosen(plan, Random(digest(seed, name))), seed))
     reader = inspect.getsource(forms)
     edition = digest(seed, name, plan.digest, reader, *map(key.as_json, questions))[:12]

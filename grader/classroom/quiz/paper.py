@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from grader import folders
+from grader import class_files
 from grader.classroom import records
 from grader.classroom.folder import ClassFolder, write_file
 from grader.classroom.output.templating import template
@@ -58,7 +58,7 @@ def _more(
     declared = kinds.shipped().get(question.kind) or kinds.available(folder).get(question.kind)
     if not declared:
         raise UserError(f"There is no longer a kind called {question.kind}, to draw versions of.")
-    seed, label = folders.read_seed(folder.root), f"{edition.quiz} {question.name}"
+    seed, label = class_files.read_seed(folder.root), f"{edition.quiz} {question.name}"
     new = list(islice(pools.for_paper(declared, seed, label, [*question.pool, *used]), count))
     if not (every := new + used):
         raise UserError(f"{question.kind} has too few versions to keep any for paper alone.")

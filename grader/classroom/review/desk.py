@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from grader import folders
+from grader import class_files
 from grader.classroom import records
-from grader.classroom.deciding.standing import Standing
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.facts import Comment, Facts, Mark, Rubric, RubricItem
 from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.marking.questions import Asked, asked_of
@@ -50,13 +50,13 @@ class Signature:
 
 class Desk:
     def __init__(
-        self, folder: ClassFolder, facts: Facts, standing: Standing, lessons: Collection[str] = ()
+        self, folder: ClassFolder, facts: Facts, decision: Decision, lessons: Collection[str] = ()
     ) -> None:
-        self.folder, self.facts, self.standing = folder, facts, standing
+        self.folder, self.facts, self.decision = folder, facts, decision
         self.sheets: dict[str, Sheet] = {}
-        self._seed = folders.read_seed(folder.root)
+        self._seed = class_files.read_seed(folder.root)
         self._history = records.length(folder, "history")
-        for lesson in standing.by_lesson:
+        for lesson in decision.by_lesson:
             if lesson in lessons or not lessons:
                 self.sheets |= {sheet.key: sheet for sheet in self._sheets_of(lesson)}
 
@@ -74,7 +74,7 @@ class Desk:
             name: Sheet(asked, stored.get(name, asked.rubric).scaled_to(asked.points), {})
             for name, asked in asked_of(self.folder, lesson).items()
         }
-        works = {self.alias(w.party.members[0], lesson): w for w in self.standing.by_lesson[lesson]}
+        works = {self.alias(w.party.members[0], lesson): w for w in self.decision.by_lesson[lesson]}
         for alias, work in sorted(works.items()):  # in no order that tells who is who
             name = work.party.team or str(work.student)
             for score in work.scores:

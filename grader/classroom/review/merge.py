@@ -9,9 +9,9 @@ from statistics import mean
 from typing import Any
 
 from grader.classroom import records
+from grader.classroom.deciding.decision import Decision
 from grader.classroom.deciding.reasons import Code
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Standing
 from grader.classroom.facts import Comment, Mark
 from grader.classroom.opening import open_class
 from grader.classroom.output.publish import Published, publish
@@ -123,13 +123,13 @@ def _add_items(desk: Desk, sheet: Sheet, given: dict[str, Any], signed: Signatur
     return [f"{sheet.key}: {item['text']} ({item['points']:+g})" for item in scaled]
 
 
-def describe(merged: Sequence[Merged], standing: Standing) -> Iterator[str]:
+def describe(merged: Sequence[Merged], decision: Decision) -> Iterator[str]:
     for one in merged:
         before = f", and {one.known} that were already in" if one.known else ""
         yield f"{one.marker}: took in {counted(one.new, 'mark')}{before}."
         yield from (f"  Added to the rubric of {item}" for item in one.added)
         yield from (f"  Not applied: {why}." for why in one.not_applied)
-    own = [w for w in standing.works if w.student.id == w.party.members[0]]
+    own = [w for w in decision.works if w.student.id == w.party.members[0]]
     scores = [(work, score) for work in own for score in work.scores if score.marks]
     yield from _agreement([given for _, score in scores if len(given := _by_assistant(score)) > 1])
     conflicts = [(work, score) for work, score in scores if score.doubt is Code.MARKS_DISAGREE]
@@ -139,7 +139,7 @@ def describe(merged: Sequence[Merged], standing: Standing) -> Iterator[str]:
     for work, score in conflicts:
         marks = ", ".join(dict.fromkeys(_as_given(score, mark) for mark in score.in_force))
         yield f"  {work.party.team or work.student}, {work.lesson}, {score.item.name}: {marks}"
-    yield f"\nWritten answers still to mark: {standing.written_to_mark()}."
+    yield f"\nWritten answers still to mark: {decision.written_to_mark()}."
 
 
 def _by_assistant(score: Score) -> dict[str, float]:

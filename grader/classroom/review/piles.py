@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from grader.checking.render import LOOKS
 from grader.checking.result import Status
+from grader.classroom.deciding.decision import Work
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.scores import Score
-from grader.classroom.deciding.standing import Work
 from grader.classroom.marking.questions import Asked
 from grader.classroom.output.wording import counted
 

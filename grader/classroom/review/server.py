@@ -14,23 +14,23 @@ from typing import Any
 
 from tornado import httpserver, netutil, web
 
-from grader import folders
 from grader.classroom import records
 from grader.classroom.folder import ClassFolder
 from grader.classroom.opening import InUse, locked, open_class
-from grader.classroom.output.publish import Published, current_standing, publish
+from grader.classroom.output.publish import Published, current_decision, publish
 from grader.classroom.review import view
 from grader.classroom.review.desk import Desk, Sheet, Signature
 from grader.errors import UserError
+from grader.lesson_names import pick_lesson
 
 _HOST = "127.0.0.1"
 _RUBRIC = "rubric"  # stands where an answer's id would
 
 
 def open_desk(folder: ClassFolder, wanted: Sequence[str] = ()) -> Desk:
-    lessons = [folders.pick_lesson(name, folder.gradable) for name in wanted]
+    lessons = [pick_lesson(name, folder.gradable) for name in wanted]
     facts = records.load_facts(folder)
-    desk = Desk(folder, facts, current_standing(folder, facts), lessons)
+    desk = Desk(folder, facts, current_decision(folder, facts), lessons)
     if not desk.sheets:
         raise UserError("There is nothing to mark, or a lesson has changed. Run `grade` first.")
     return desk

@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.exercises import Mistake
 from grader.exercises.binary import (
-    Labels,
+    LabelPair,
     label_cases,
     labels_with,
 )
@@ -21,7 +21,7 @@ def on_metrics(formula: Callable[[Counts], Any]) -> Callable[..., Any]:
     return lambda y_true, y_pred: formula(binary_counts(y_true, y_pred))
 
 
-def metric_cases(rng: np.random.Generator) -> Iterator[Labels]:
+def metric_cases(rng: np.random.Generator) -> Iterator[LabelPair]:
     yield from label_cases(rng)
     fixed = np.random.default_rng(0)
     for counts in [(1, 0, 0, 1), (0, 1, 1, 0), (3, 0, 0, 0), (0, 0, 0, 2), (3, 1, 2, 5)]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.exercises import Exercise, Mistake, Trait
 from grader.exercises.binary import (
-    Labels,
+    LabelPair,
     divide,
     on_counts,
     zero_over_zero,
@@ -25,7 +25,7 @@ from reference_impl import Counts, binary_counts
 _OVERFLOWING = Counts(tp=40_010, fp=15_079, fn=15_109, tn=40_020)
 
 
-def _mcc_cases(rng: np.random.Generator) -> Iterator[Labels]:
+def _mcc_cases(rng: np.random.Generator) -> Iterator[LabelPair]:
     yield from metric_cases(rng)
     yield np.repeat([1, 0, 1, 0], _OVERFLOWING), np.repeat([1, 1, 0, 0], _OVERFLOWING)
 

@@ -81,7 +81,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Decision:
     students: list[Student]
     works: list[Work]
     notes: list[Reason]

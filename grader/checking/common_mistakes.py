@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.plain import is_number, leaves, shape
+from grader.checking.plain_data import is_number, leaves, shape
 from grader.checking.shrink import keep_rows
 from grader.checking.suite import Attempt
 from grader.exercises import Exercise, Mistake
