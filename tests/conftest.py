@@ -6,13 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from grader import startup
 from grader.checking.memory import MEMORY, Memory
 
 PLATFORM_FOLDERS = [Path(__file__).with_name(name) for name in ("browser", "site")]
+# These go first, so that no worker is still busy with one when the rest are done.
+LONG_FILES = ("test_exercises", "test_fairness", "test_runs", "test_term_machine", "test_docs")
 
 # The tests fill the cores already, and a library's spare threads would only spin.
 os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-gc.set_threshold(50_000)  # by default, a tenth of the time goes on walking the loaded libraries
+startup.trim()
 
 
 def pytest_configure(config):
@@ -20,6 +23,10 @@ def pytest_configure(config):
     names_nothing = config.args_source is not pytest.Config.ArgsSource.ARGS
     if not config.option.markexpr:
         config.option.markexpr = "not slow and not platform" if names_nothing else "not slow"
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in LONG_FILES)
 
 
 def pytest_collection_finish():
@@ -36,6 +43,13 @@ def pytest_xdist_auto_num_workers(config):
     """A file stays on one worker, so one file needs none. None means one for each core."""
     files = {Path(argument.partition("::")[0]) for argument in config.args}
     return 0 if len(files) == 1 and files.pop().is_file() else None
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quicker_libraries():
+    from tests import libraries  # only now, after `startup.trim()`
+
+    libraries.skip_needless_work()
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -29,10 +29,10 @@ from grader.classroom.facts import Content
 from grader.classroom.intake import repeats
 from grader.classroom.lms import SYSTEMS
 from grader.classroom.marking import formgrader
+from tests.classroom import term
 from tests.classroom.term import (
     L3,
     L4,
-    Term,
     drop_recap,
     killed_at,
     person,
@@ -41,6 +41,8 @@ from tests.classroom.term import (
 )
 from tests.support import Notebook, hand_in, nbgrader_cell
 
+# Lesson 4 is new to the gradebook, so that a kill can come while it is being entered.
+Term = partial(term.Term, known_to_nbgrader=(L3,))
 NAMES = ["Ann", "Bob"]
 SETTINGS = "late_percent_per_day = 10\n[due]\n3 = 2026-10-03\n4 = 2026-10-04\n"
 ESSAYS = {
@@ -86,8 +88,7 @@ class TermMachine(RuleBasedStateMachine):
     @initialize(system=st.sampled_from([*SYSTEMS, "plain", "plain with times"]))
     def start(self, system):
         self.system, self.top = system, Path(tempfile.mkdtemp())
-        # Lesson 4 is new to the gradebook, so that a kill can come while it is being entered.
-        self.term = Term(self.top / "term", SETTINGS, known_to_nbgrader=(L3,))
+        self.term = Term(self.top / "term", SETTINGS)
         self.clock = datetime(2026, 10, 1)
         self.in_lms = {L3: {}, L4: {}}  # each student's current submission
         self.commands = []
