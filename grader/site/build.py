@@ -26,7 +26,7 @@ def _assembled(course: Course, scratch: Path) -> Path:
     _write_all(contents, {path: _for_the_tab(path, data) for path, data in course.files.items()})
     lite.build_lite(contents, site, scratch / "lite")
     _write_all(site, {course.wheel_name: course.wheel})
-    _write_all(site, python_files(course.wheel_name, lite.extension(lite.KERNEL)))
+    _write_all(site, python_files(course.wheel, lite.extension(lite.KERNEL)))
     _write_all(site, own_pages(course, (site / "lab/index.html").read_text(encoding="utf-8")))
     (site / ".nojekyll").touch()  # or GitHub Pages leaves out names that start with _
     return site

@@ -24,6 +24,33 @@ _SETTINGS = {
     },
     "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},
 }
+# Each takes time at every start, and most add a panel or a menu that a learner never needs.
+_UNUSED_IN_LESSONS = [
+    "@jupyterlab/apputils-extension:kernel-status",
+    "@jupyterlab/apputils-extension:running-sessions-status",
+    "@jupyterlab/audio-extension",
+    "@jupyterlab/celltags-extension",
+    "@jupyterlab/console-extension",
+    "@jupyterlab/fileeditor-extension:language-server",
+    "@jupyterlab/inspector-extension",
+    "@jupyterlab/lsp-extension",
+    "@jupyterlab/mermaid-extension",
+    "@jupyterlab/metadataform-extension",
+    "@jupyterlab/notebook-extension:active-cell-tool",
+    "@jupyterlab/notebook-extension:code-console",
+    "@jupyterlab/notebook-extension:kernel-status",
+    "@jupyterlab/notebook-extension:language-server",
+    "@jupyterlab/notebook-extension:metadata-editor",
+    "@jupyterlab/notebook-extension:tools",
+    "@jupyterlab/notebook-extension:update-raw-mimetype",
+    "@jupyterlab/statusbar-extension",
+    "@jupyterlab/terminal-extension",
+    "@jupyterlab/tooltip-extension:consoles",
+    "@jupyterlab/vega5-extension",
+    "@jupyterlab/video-extension",
+    "@jupyterlab/workspaces-extension",
+    "@jupyterlite/application-extension:lsp-connection-manager",
+]
 _CONFIG = {
     "appName": "Classification metrics",
     "faviconUrl": "./icon-120x120.png",  # the usual one is 300 kB
@@ -33,6 +60,7 @@ _CONFIG = {
     "enableMemoryStorage": True,
     "workspacesStorageDrivers": ["memoryStorageDriver"],
     "disabledExtensions": [
+        *_UNUSED_IN_LESSONS,
         "@jupyterlab/apputils-extension:splash",
         "@jupyterlite/application-extension:clear-browser-data",  # erases all work
         "@jupyterlite/application-extension:share-file",  # its link holds none of the work

@@ -15,7 +15,7 @@ from grader.lessons import Lesson, parse_lesson
 from grader.site.course import Course
 from grader.site.python import STATIC
 
-_ASSETS = ("front.css", "front.mjs", "bar.css", "bar.mjs", "work.mjs", "zip.mjs")
+_ASSETS = ("front.css", "front.mjs", "bar.css", "bar.mjs", "kernel.mjs", "work.mjs", "zip.mjs")
 _OPENED_IN_LAB = (".ipynb", ".md")
 _PAGES = (*_OPENED_IN_LAB, ".html", ".pdf")
 # Where a lesson's opening turns from its story to its plan.

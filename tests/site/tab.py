@@ -110,6 +110,17 @@ class Tab(Lab):
         for index, source in sources.items():
             self.set_source(index, source)
 
+    def completions(self, code):
+        """What the Tab key offers at the end of this code."""
+        return self.page.evaluate(
+            """async code => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                const reply = await kernel.requestComplete({ code, cursor_pos: code.length });
+                return reply.content.matches;
+            }""",
+            code,
+        )
+
     def python(self, code):
         """What this code prints in the notebook's kernel. An error there is raised here."""
         printed, error = self.page.evaluate(

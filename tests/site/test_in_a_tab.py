@@ -170,6 +170,112 @@ def test_work_is_saved_handed_in_and_kept_beside_a_fresh_copy(visit, tmp_path):
         expect(tab.page.locator("#start")).to_have_text("Continue lesson 4")
 
 
+def test_a_slow_save_is_not_taken_for_another_tabs(visit):
+    slow_down = """() => {
+        const { contents } = jupyterapp.serviceManager;
+        const save = contents.save.bind(contents);
+        window.saves = 0;
+        contents.save = async (...details) => {
+            const saved = await save(...details);
+            await new Promise(resolve => setTimeout(resolve, 3000));
+            window.saves++;
+            return saved;
+        };
+    }"""
+    with visit("slow/") as tab:
+        tab.open(path_of(FIRST))
+        tab.page.evaluate(slow_down)
+        tab.set_source(1, "# saved slowly")
+        tab.page.wait_for_function("window.saves > 0")
+        assert tab.page.locator(".jp-Dialog").count() == 0
+        assert stored(tab, path_of(FIRST), "saved slowly")
+
+
+def start_cell(tab, index, source):
+    tab.set_source(index, source)
+    tab.page.evaluate(
+        """index => {
+            jupyterapp.shell.currentWidget.content.activeCellIndex = index;
+            jupyterapp.commands.execute("notebook:run-cell");
+        }""",
+        index,
+    )
+
+
+def test_a_learner_is_led_out_of_an_endless_loop_with_their_work(visit):
+    path = path_of(FIRST)
+    with visit("loops/") as tab:
+        offer = tab.page.get_by_role("button", name="Restart Python")
+        tab.open(path)
+        start_cell(tab, 4, "while True: print('again'); display('and again')")
+        expect(offer).to_be_visible()
+        assert stored(tab, path, "too much output")
+        tab.set_source(7, "# typed while stuck")
+        assert stored(tab, path, "typed while stuck")
+        offer.click()
+        expect(tab.page.locator("#course-notice")).to_contain_text("Python has restarted")
+        expect(offer).to_be_hidden()
+        assert tab.cells()[7]["source"] == "# typed while stuck"
+
+        tab.set_source(4, "def count_positives(y_true): return np.sum(y_true)")
+        assert "passed" in tab.run_to_first_verdict().lower()
+        flood = tab.python("for n in range(10**4): print(n)")
+        assert flood.startswith("0\n1\n") and "\n1500\n" in flood and "\n9999\n" not in flood
+        assert tab.python("print('the next cell has room')") == "the next cell has room\n"
+
+
+def test_one_kernel_starts_with_its_files_explorers_tracebacks_and_completion(visit):
+    with visit("start/") as tab:
+        for _ in range(2):  # JupyterLite replaces its service worker at the second visit
+            tab.open(path_of(FIRST))
+            assert tab.python("import os; print(os.listdir())") == f"['{FIRST}.ipynb']\n"
+            assert (
+                tab.page.evaluate("[...jupyterapp.serviceManager.sessions.running()].length") == 1
+            )
+            assert len(tab.page.workers) == 1
+        tab.run(1, 2)
+        tab.set_source(4, "CountsExplorer(3, 1, 2, 4)")
+        tab.run(4)
+        expect(tab.output(4).get_by_text("Accuracy").first).to_be_visible()
+        with pytest.raises(RuntimeError, match=r"(?s)def.*half.*ZeroDivisionError"):
+            tab.python("def half(): return 1 / 0\nhalf()")
+        assert any(match.endswith("asarray") for match in tab.completions("np.asar"))
+        assert tab.python("import wcwidth; print(wcwidth.wcwidth('a'))") == "1\n"  # from Pyodide
+        assert tab.errors == []
+
+
+def test_compiled_modules_are_kept_for_the_next_visit_pyodides_own_too(visit):
+    compiled = "import sitecustomize; print(sorted(sitecustomize._compiled))"
+    comes_to_be_stored = """async text => {
+        for (let tries = 0; tries < 100; tries++) {
+            const kept = await caches.match(new URL("../python/bytecode", location).href);
+            if ((await kept?.text())?.includes(text)) return true;
+            await new Promise(resolve => setTimeout(resolve, 300));
+        }
+    }"""
+    with visit("compiled/") as tab:
+        tab.open(path_of(FIRST))
+        assert "pyodide/webloop.py" in tab.python(compiled)
+        assert "this.py" not in tab.python(compiled)
+        tab.python("import this")
+        assert tab.page.evaluate(comes_to_be_stored, "/this.py")
+        tab.open(path_of(FIRST))
+        assert "this.py" in tab.python(compiled)
+
+
+def test_a_figure_that_cannot_be_fetched_says_so_and_comes_later(visit, www):
+    with visit("figures/") as tab:
+        tab.open(path_of(FIRST))
+        index = next(i for i, c in enumerate(tab.cells()) if c["source"].startswith("figures."))
+        folder = www / "figures/python/figures"
+        away = folder.rename(folder.with_name("away"))
+        tab.run(1, 2, index)
+        expect(tab.output(index)).to_contain_text("This figure could not be fetched")
+        away.rename(folder)
+        tab.run(index)
+        expect(tab.output(index).locator("img")).to_be_visible()
+
+
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     """A class that has changed lesson 1, and released it and lesson 3 without solutions."""

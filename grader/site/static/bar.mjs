@@ -1,5 +1,6 @@
 // The bar above JupyterLab: says where work is saved, and has the buttons for it.
 
+import * as kernel from "./kernel.mjs";
 import * as work from "./work.mjs";
 
 const $ = (name) => document.getElementById(`course-${name}`);
@@ -10,14 +11,12 @@ const NOT_SAVED = "This browser could not save your work. Download it before you
 const OUTDATED =
   "This lesson has changed since you began it. You can carry on, or press Fresh copy for the " +
   "new version. Your old copy is kept.";
+const RESTARTED =
+  "Python has restarted, and forgotten what you ran. Mend the loop. Then, in that cell, choose " +
+  "Run > Run All Above Selected Cell.";
 
 function say(text) {
   $("notice").textContent = text;
-}
-
-async function started() {
-  while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50));
-  return window.jupyterapp;
 }
 
 /** JupyterLite shows it after opening the lesson. On a phone, it would fill the screen. */
@@ -33,6 +32,10 @@ function hideFileListAtFirst({ commands, shell, restored }) {
 function makeRoom() {
   document.body.style.setProperty("--course-bar", `${$("bar").offsetHeight}px`);
   window.dispatchEvent(new Event("resize"));
+}
+
+function showStuck(isStuck) {
+  if ($("stuck").hidden === isStuck) $("stuck").hidden = !isStuck;
 }
 
 function showSaving(_, state) {
@@ -74,6 +77,7 @@ async function follow(app) {
   $("one").disabled = $("fresh").disabled = true;
   if ($("notice").textContent === OUTDATED) say("");
   if (!context) return;
+  work.saveInTurn(context);
   context.saveState.connect(showSaving);
   await context.ready;
   if (context !== inFront(app)?.context) return;
@@ -103,7 +107,10 @@ function onPress(name, action) {
 new ResizeObserver(makeRoom).observe($("bar"));
 new BroadcastChannel(work.SITE).addEventListener("message", () => say(NO_PYTHON));
 
-const app = await started();
+const linked = new URLSearchParams(location.search).get("path");
+await kernel.until(() => window.jupyterapp);
+const app = window.jupyterapp;
+kernel.startEarly(app, linked).catch(() => {}); // the notebook then starts its own, or says why not
 hideFileListAtFirst(app);
 await app.restored;
 onPress("one", () => work.downloadNotebook(notebookInFront(app)));
@@ -111,6 +118,14 @@ onPress("all", () => work.downloadAll(app));
 onPress("fresh", async () => {
   const kept = await work.freshCopy(app, notebookInFront(app));
   say(`This is a fresh copy. Your old one is ${kept}, behind the folder icon on the left.`);
+});
+onPress("restart", async () => {
+  await notebookInFront(app).sessionContext.restartKernel();
+  say(RESTARTED);
+});
+kernel.watchForStuck(app, () => notebookInFront(app), showStuck);
+app.commands.commandExecuted.connect((_, { id }) => {
+  if (id.startsWith("notebook:run-") && $("notice").textContent === RESTARTED) say("");
 });
 $("all").disabled = false;
 app.shell.currentChanged.connect(() => follow(app));

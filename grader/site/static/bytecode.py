@@ -1,25 +1,31 @@
-"""Runs first in the tab's Python, and keeps compiled modules from one visit to the next.
+"""Keeps the tab's compiled modules from one visit to the next.
 
-Pyodide's files live in memory, so each kernel would compile IPython, NumPy and much of the
-standard library afresh. Code is filed under its path with a hash of its source, and so is never
-stale. start.mjs stores it.
+Pyodide's files live in memory, so each kernel would compile Pyodide, IPython, NumPy and much of
+the standard library afresh. Code is filed under its path with a hash of its source, and so is never
+stale. start.mjs stores it, and makes this module `sitecustomize`, which runs before Pyodide's own
+start. Whatever is imported here is still compiled every time, so import little.
 """
+
+# ruff: noqa: PTH107, PTH123 (pathlib is large)
 
 import marshal
 import zipimport
-from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from importlib.util import source_hash
+from os import environ, remove
 from types import CodeType
-from typing import Any
 
 _compiled: dict[str, tuple[bytes, bytes]] = {}
 _unsaved: set[str] = set()
 
 
-def restore(stored: Any) -> None:
-    with suppress(EOFError, ValueError, TypeError):  # damaged, so compile again
-        _compiled.update(marshal.loads(stored.to_bytes()))
+def _restore(path: str) -> None:
+    try:
+        with open(path, "rb") as stored:
+            _compiled.update(marshal.loads(stored.read()))
+    except (EOFError, ValueError, TypeError):  # empty or damaged, so compile again
+        _compiled.clear()
+    remove(path)
 
 
 def to_store() -> bytes | None:
@@ -40,12 +46,13 @@ def _compile(path: str, source: bytes) -> CodeType:
     return code
 
 
-def _source_to_code(loader: SourceFileLoader, data: Any, path: Any, **options: Any) -> CodeType:
+def _source_to_code(loader: SourceFileLoader, data: bytes, path: str, **options: int) -> CodeType:
     if isinstance(data, bytes) and not options:
         return _compile(str(path), data)
     return super(SourceFileLoader, loader).source_to_code(data, path, **options)
 
 
-def install() -> None:
+if __name__ == "sitecustomize":
+    _restore(environ.pop("STORED_BYTECODE"))
     SourceFileLoader.source_to_code = _source_to_code  # type: ignore[assignment]
     zipimport._compile_source = _compile  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 const STORE_EVERY_MS = 2000;
 const BYTECODE = new URL("bytecode", import.meta.url);
+const STORED_BYTECODE = "/tmp/bytecode"; // in Pyodide's own files
 
 async function get(name, options) {
   const response = await fetch(new URL(name, import.meta.url), options);
@@ -9,16 +10,14 @@ async function get(name, options) {
   return response;
 }
 
+const bytesAt = async (name, options) => (await get(name, options)).arrayBuffer();
+
 // A browser may refuse storage. The kernel then only starts more slowly.
 const store = async () => caches.open("metrics-course");
 const storedBytecode = async () => (await (await store()).match(BYTECODE))?.arrayBuffer();
 
-function keepBytecode(pyodide, source, stored) {
-  const globals = pyodide.toPy({ __name__: "bytecode" });
-  pyodide.runPython(source, { globals, filename: "bytecode.py" });
-  if (stored) globals.get("restore")(stored);
-  globals.get("install")();
-  const toStore = globals.get("to_store");
+function keepBytecode(pyodide) {
+  const toStore = pyodide.pyimport("sitecustomize").to_store;
   setInterval(() => {
     const bytes = toStore();
     if (!bytes) return;
@@ -28,26 +27,52 @@ function keepBytecode(pyodide, source, stored) {
   }, STORE_EVERY_MS);
 }
 
+/** The lock file's entries for the packages that every kernel has, and for what they need. */
+function packagesOf(parts, lock) {
+  const names = new Set(parts.packages);
+  const canonical = (name) => name.toLowerCase().replaceAll(/[-_.]+/g, "-");
+  for (const name of names) {
+    for (const needed of lock.packages[name].depends) names.add(canonical(needed));
+  }
+  return [...names].filter((name) => !parts.without.includes(name)).map((n) => lock.packages[n]);
+}
+
+function integrityOf({ sha256 }) {
+  const bytes = sha256.match(/../g).map((hex) => parseInt(hex, 16));
+  return `sha256-${btoa(String.fromCharCode(...bytes))}`;
+}
+
+async function boot(parts, options) {
+  const stored = storedBytecode().catch(() => undefined);
+  const { loadPyodide } = await import(`${options.indexURL}pyodide.mjs`);
+  return loadPyodide({
+    ...options,
+    packages: [],
+    env: { STORED_BYTECODE },
+    async fsInit(files, { sitePackages }) {
+      files.writeFile(`${sitePackages}/sitecustomize.py`, parts.bytecode);
+      files.writeFile(STORED_BYTECODE, new Uint8Array(await stored), { canOwn: true });
+    },
+  });
+}
+
 async function start(options) {
   // Always asked of the host, so that a newer site's wheel is used at once.
   const parts = await (await get("parts.json", { cache: "no-cache" })).json();
   const indexURL = new URL(parts.pyodide, import.meta.url).href;
-  const runtime = import(`${indexURL}pyodide.mjs`).then((module) =>
-    module.loadPyodide({ ...options, indexURL, packages: parts.packages }),
-  );
-  const [pyodide, stored, ...archives] = await Promise.all([
-    runtime,
-    storedBytecode().catch(() => undefined),
-    ...parts.archives.map(async (name) => (await get(name)).arrayBuffer()),
+  const lock = await (await get(`${indexURL}pyodide-lock.json`)).json();
+  const packages = packagesOf(parts, lock);
+  const [pyodide, ...archives] = await Promise.all([
+    boot(parts, { ...options, indexURL, packageBaseUrl: indexURL, lockFileContents: lock }),
+    ...packages.map((p) => bytesAt(new URL(p.file_name, indexURL), { integrity: integrityOf(p) })),
+    bytesAt(parts.archive),
   ]);
-  keepBytecode(pyodide, parts.bytecode, stored);
-  const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
-  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir });
-  // The working folder is reached by way of the page, which is slow, so it is searched last.
-  pyodide.runPython("import sys; sys.path.sort(key=lambda folder: folder == '')");
-  // Pyodide only logs a package that it could not fetch, so this is where that shows. And with
-  // the checker loaded, a cell that is run too early is explained.
-  pyodide.runPython("import numpy, pyodide_kernel, grader.checking.notebook");
+  // Or Pyodide would fetch each again when a cell imports it.
+  for (const { name } of packages) pyodide.loadedPackages[name] = "default channel";
+  const globals = pyodide.toPy({ __name__: "setup_kernel" });
+  pyodide.runPython(parts.setup, { globals, filename: "setup_kernel.py" });
+  globals.get("set_up")(archives, new URL("figures/", import.meta.url).href);
+  keepBytecode(pyodide);
   return pyodide;
 }
 

@@ -14,6 +14,27 @@ function download(name, blob) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+const takingTurns = new WeakSet();
+
+/**
+ * On a slow device, one autosave can begin before the last has ended. JupyterLab then takes its own
+ * save for another tab's, and offers to throw the learner's work away.
+ */
+export function saveInTurn(context) {
+  if (takingTurns.has(context)) return;
+  takingTurns.add(context);
+  const save = context.save.bind(context);
+  let running = Promise.resolve();
+  let waiting = null;
+  context.save = () =>
+    (waiting ??= running.then(() => {
+      waiting = null;
+      const saved = context.isDisposed ? Promise.resolve() : save();
+      running = saved.catch(() => {});
+      return saved;
+    }));
+}
+
 export async function saveAll(app) {
   const changed = openContexts(app).filter((context) => context.model.dirty);
   await Promise.all(changed.map((context) => context.save()));
