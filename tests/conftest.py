@@ -46,10 +46,10 @@ def pytest_xdist_auto_num_workers(config):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _quicker_libraries():
-    from tests import libraries  # only now, after `startup.trim()`
+def _shortcuts():
+    from tests import shortcuts  # only now, after `startup.trim()`
 
-    libraries.skip_needless_work()
+    shortcuts.skip_needless_work()
 
 
 @pytest.fixture(autouse=True)

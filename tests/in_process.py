@@ -35,9 +35,14 @@ def shared_launcher(policy):
     return launcher
 
 
+def for_any_class(policy):
+    """Without its private folders. A test's folders are closed to confined code in any case."""
+    return policy if policy.private is None else replace(policy, private=())
+
+
 @contextmanager
 def _one_judge_here(policy, count):
-    launcher = shared_launcher(replace(policy, private=policy.private and ()))
+    launcher = shared_launcher(for_any_class(policy))
     yield lambda function, jobs: (function(job, launcher) for job in jobs)
 
 

@@ -1,16 +1,20 @@
-"""Spares two libraries some work that changes no result. Real commands still do it."""
+"""Skips work that changes no result, in this process. Real commands still do it."""
 
 import json
-import sqlite3
 from functools import cache
 
 import jsonschema
 import sqlalchemy
 
+from grader.classroom.judging import queue
+from tests.in_process import for_any_class
+
 
 def skip_needless_work():
     jsonschema.validate = _validate
     sqlalchemy.event.listen(sqlalchemy.Engine, "connect", _do_not_wait_for_the_disk)
+    rules_of = cache(queue.rules_of)  # it reads all of our source, for every command
+    queue.rules_of = lambda policy: rules_of(for_any_class(policy))
 
 
 def _validate(instance, schema):
@@ -28,6 +32,6 @@ def _checked_validator(schema_text):
     return kind(schema)
 
 
-def _do_not_wait_for_the_disk(connection: sqlite3.Connection, _):
+def _do_not_wait_for_the_disk(connection, _):
     """nbgrader commits after every cell. Waiting guards against a power cut, but not a kill."""
     connection.execute("PRAGMA synchronous = OFF")
