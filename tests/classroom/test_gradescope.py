@@ -288,7 +288,9 @@ if not os.fork():
         open({{note!r}}, "w").write(str(os.getpid()))
         time.sleep(8)
     os._exit(0)
-time.sleep(0.5)
+os.wait()  # or the orphan is found through its dead parent's group
+while not open({{note!r}}).read().isdigit():
+    time.sleep(0.02)
 '''
 with tempfile.TemporaryDirectory() as work, closing(Launcher(policy, Path(work))) as launcher:
     with closing(Session(launcher, [])) as first:
@@ -297,6 +299,9 @@ with tempfile.TemporaryDirectory() as work, closing(Launcher(policy, Path(work))
     with closing(Session(launcher, [])) as second:
         second.run("pass")
         left = [os.path.exists(note), psutil.pid_exists(pid)]
+if left[1]:
+    assert psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    psutil.Process(pid).kill()
 Path(note).unlink(missing_ok=True)
 Path("results/results.json").write_text(str(left).lower())
 """
