@@ -89,9 +89,8 @@ def _create(folder: ClassFolder) -> None:
     _copy_if_absent(TEMPLATES / "class-settings.toml", folder.root / class_files.SETTINGS_FILE)
     (folder.root / "exercises").mkdir(exist_ok=True)
     records.save(folder.records / CLASS_FILE, {"lessons": [], "partial_credit": 0.5})
-    write_file(
-        folder.root / class_files.SEED_FILE, secrets.token_hex(16) + "\n"
-    )  # last: it marks it
+    # Last, as it marks the folder as a class.
+    write_file(folder.root / class_files.SEED_FILE, secrets.token_hex(16) + "\n")
 
 
 def _add_new_lessons(folder: ClassFolder) -> None:
