@@ -16,7 +16,7 @@ from grader.checking.calling import trusted
 from grader.learner.workspace import copy_lessons
 from tests.browser.lab import serve
 from tests.lessons import course
-from tests.support import Notebook
+from tests.support import Notebook, hand_in
 
 
 def _import_seconds(statement: str) -> float:
@@ -89,6 +89,12 @@ def _command_rows(top: Path) -> Iterator[list[str]]:
         yield timed(f"`grade` again, {size} unchanged", "grade", download, "--class", folder)
         options = "--lesson", "3", "--out", "up.csv", "--auto-only", "--class", folder
         yield timed(f"`export`, {size} students", "export", roster, *options)
+        yield timed(f"`export` again, {size} unchanged", "export", roster, *options)
+        late = Notebook().add("# handed in late")
+        sent = hand_in(folder.with_name(f"late-{size}"), {"latecomer": late})
+        yield timed(f"`grade`, one late notebook beside {size}", "grade", sent, "--class", folder)
+    importing = seconds(lambda: run([sys.executable, "-c", "import nbgrader"]))
+    yield ["For comparison, `import nbgrader`", f"{importing:.2f} s"]
 
 
 def report() -> Iterator[str]:

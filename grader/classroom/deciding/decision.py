@@ -67,6 +67,17 @@ class Work:
         return math.ceil(self.seconds_late / DAY)
 
     def grade(self, auto_only: bool = False) -> Grade:
+        return self._automatic_grade if auto_only else self._whole_grade
+
+    @cached_property
+    def _automatic_grade(self) -> Grade:
+        return self._sum_up(auto_only=True)
+
+    @cached_property
+    def _whole_grade(self) -> Grade:
+        return self._sum_up(auto_only=False)
+
+    def _sum_up(self, auto_only: bool) -> Grade:
         scores = [s for s in self.scores if s.counts and (s.item.is_automatic or not auto_only)]
         earned = sum(score.points or 0 for score in scores)
         out_of = sum(score.item.max_points for score in scores)

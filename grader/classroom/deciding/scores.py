@@ -94,6 +94,8 @@ class Score:
 
     @property
     def points(self) -> float | None:
+        if not self.marks:
+            return self.automatic
         points = self.automatic if self.manual is None else self.manual
         return None if points is None else points + self.extra_credit
 
