@@ -59,9 +59,10 @@ class Trial:
         return not outcome.error and outcome.changed < 0 and self.is_right(outcome.value)
 
     def is_right(self, value: Any) -> bool:
-        if self.exercise.judge is None:
-            return same(value, self.expected, self.exercise.tolerance)
-        return shape(value) == shape(self.expected) and not self.exercise.judge(value, self.case)
+        if judge := self.exercise.judge:
+            return shape(value) == shape(self.expected) and not judge(value, self.case)
+        within, others = self.exercise.tolerance, self.case.also_right
+        return same(value, self.expected, within) or any(same(value, o, within) for o in others)
 
 
 Attempt = tuple[Trial, Outcome]

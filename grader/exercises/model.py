@@ -49,6 +49,7 @@ class Case:
 
     args: tuple[Any, ...]
     unseen: Any = None
+    also_right: tuple[Any, ...] = ()  # results that pass beside the reference's
 
 
 @dataclass(frozen=True, eq=False)

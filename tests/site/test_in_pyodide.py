@@ -110,12 +110,11 @@ def test_results_are_the_same(there, name):
     assert differences(there, name) == {}
 
 
-def test_pyodide_is_stricter_only_with_two_counts_multiplied_as_numpy_integers(there):
-    """Any input long enough to overflow four counts in 64 bits overflows two in 32."""
-    assert differences(there, "products_of_counts") == {
-        f"{count}; np.sqrt(a * b) * np.sqrt(c * d)": ("passed", "nearly_right")
-        for count in ("np.sum(box)", "np.count_nonzero(box)")
-    }
+def test_ways_to_multiply_counts_get_the_same_verdicts(there):
+    assert differences(there, "products_of_counts") == {}
+    verdicts = there("survey.products_of_counts()")
+    assert verdicts["np.sum(box); np.sqrt(a * b) * np.sqrt(c * d)"] == "passed"
+    assert verdicts["np.int64(box.sum()); np.sqrt(a * b * c * d)"] == "nearly_right"
 
 
 def test_endless_answers_are_stopped(there):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.exercises import Exercise, Mistake, Trait
+from grader.exercises import Case, Exercise, Mistake, Trait
 from grader.exercises.binary import (
     LabelPair,
     divide,
@@ -21,13 +21,21 @@ from grader.exercises.lesson_05_imbalance.common import (
 )
 from reference_impl import Counts, binary_counts
 
-# 110,218 cases: the fewest for which the product of the four totals can pass 2**63 - 1.
-_OVERFLOWING = Counts(tp=40_010, fp=15_079, fn=15_109, tn=40_020)
+# The product of the four totals just passes 2**63 - 1. Where NumPy's integers have 32 bits, that of
+# the first two then wraps round as well. These counts keep both pairs positive, so they have roots.
+_OVERFLOWING = Counts(tp=49_360, fp=16_300, fn=16_340, tn=30_000)
 
 
-def _mcc_cases(rng: np.random.Generator) -> Iterator[LabelPair]:
+def _mcc_cases(rng: np.random.Generator) -> Iterator[LabelPair | Case]:
     yield from metric_cases(rng)
-    yield np.repeat([1, 0, 1, 0], _OVERFLOWING), np.repeat([1, 1, 0, 0], _OVERFLOWING)
+    labels = np.repeat([1, 0, 1, 0], _OVERFLOWING), np.repeat([1, 1, 0, 0], _OVERFLOWING)
+    yield Case(labels, also_right=(_with_a_root_for_each_pair(_OVERFLOWING),))
+
+
+def _with_a_root_for_each_pair(c: Counts) -> float:
+    """In NumPy's own integers. That is right where grading runs, so it passes in a tab too."""
+    pairs = np.reshape(_totals(c), (2, 2)).prod(axis=1)
+    return float(_lead(c) / np.sqrt(pairs).prod())
 
 
 def _totals(c: Counts) -> list[int]:
