@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 LONGEST_ANSWER = 300  # characters
+_ROUNDING = 0.00501  # the most that rounding to two places can move a number
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?"
 _THOUSANDS = r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+"
 
@@ -42,11 +43,27 @@ class Form:
         try:
             if len(text) > LONGEST_ANSWER:
                 raise ValueError
+            if self.sort in ("metric", "number", "count"):
+                return _one_value([_READERS[self.sort](side, 0) for side in _sides(text)])
             return _READERS[self.sort](text, self.size)
         except BadForm:
             raise
         except (ValueError, ArithmeticError):
             raise BadForm(self.instruction) from None
+
+
+def _sides(text: str) -> list[str]:
+    """The numbers in `recall = 2/3 = 0.67` or `£5`."""
+    sides = [side.strip().removeprefix("£") for side in re.split("[=≈]", text)]
+    is_named = len(sides) > 1 and re.fullmatch(r"([a-z][\w.-]*)?", sides[0])
+    return sides[1:] if is_named else sides
+
+
+def _one_value(values: list[Any]) -> Any:
+    """The first, if the others are only that rounded."""
+    if any(abs(value - values[0]) > _ROUNDING for value in values):
+        raise BadForm("Those numbers are not equal. Give just one.")
+    return values[0]
 
 
 def _decimal(text: str) -> float:

@@ -55,10 +55,12 @@ class Taken:
     def cell(self, role):
         return next(cell for cell in self.cells if cell.get("id") == f"{self.edition.id}-{role}")
 
-    def restart(self):
-        """A new kernel, and Run All."""
+    def restart(self, shell=None):
+        """Run All, in a new kernel unless its `shell` is given."""
         self.kernel = object.__new__(QuizInNotebook)
         vars(self.kernel).update(vars(_script(self.edition)), given={}, shown={})
+        if shell:
+            self.kernel.install(shell)
         for cell in self.cells:
             self.run(cell)
         return self

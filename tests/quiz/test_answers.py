@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -127,6 +128,16 @@ def test_a_new_login_redraws_the_questions_and_warns_of_old_answers(edition, sol
     solved.log_in("bob").run(solved.cell("answer-1"))
     assert problems_of(edition, "bob")[1].story in solved.told("question-2")
     assert "you answered this as ada" in solved.told("answer-1")
+
+
+def test_run_all_after_a_new_login_still_warns_of_old_answers(edition, solved):
+    shell = SimpleNamespace(user_ns={}, register_magic_function=lambda *_: None)
+    solved.kernel.install(shell)
+    solved.log_in("bob", run=False).restart(shell)
+    assert "you answered this as ada" in solved.told("answer-1")
+    assert read_sheet(solved.encode(), edition).logins == ["bob", "ada"]
+    same = right_answers(edition, "ada")[0]
+    assert "is read as" in solved.answer(1, "").answer(1, same).told("answer-1")
 
 
 def test_the_notebook_runs_in_a_kernel_without_the_course(edition, tmp_path):

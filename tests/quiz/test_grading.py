@@ -95,13 +95,14 @@ def test_review_groups_by_slip_and_keeps_versions_apart(term, edition):
     mark(term, "total", "ada", 1)
     mark(term, "share", "ada", 0.5)
     assert term.points() == {"ada": 6.5, "bob": None}
-    term.set('[logins]\nquiz1 = { ada = "other" }')
+    term.grade(term.folder(ada=slipped(edition, "other").answer(2, "lots")))
     assert "given to an earlier answer" in term.grade()
 
 
 def test_a_login_is_settled_in_the_settings(term, edition):
     said = term.grade(term.folder(ada=solved(edition, "bob"), bob=solved(edition, "bob")))
     assert '"bob" belongs to bob. Right answers: 7 as "bob"' in said
+    assert '"bob" (typed by ada, bob)' in said
     assert term.points() == {"ada": None, "bob": 8}
     assert not (term.course / "results/feedback/ada").exists()
     term.set('[logins]\nquiz1 = { ada = "bob", nobody = "x" }')
@@ -109,6 +110,14 @@ def test_a_login_is_settled_in_the_settings(term, edition):
     assert term.points() == {"ada": 8, "bob": 8}
     term.set('[logins]\nquiz1 = { ada = "ada" }')
     assert "another login's questions" in term.grade() and term.points()["ada"] < 3
+
+
+def test_a_dropped_question_holds_nobody_up(term, edition):
+    term.grade(term.folder(ada=solved(edition, "ada").answer(3, "a or b")))
+    assert term.points() == {"ada": None}
+    term.run("quiz", "quiz1", *(word.replace("largest", "largest=0") for word in ARGUMENTS))
+    term.grade()
+    assert term.points() == {"ada": 7}
 
 
 def test_a_copy_outlives_its_kinds_and_later_editions(term, edition):

@@ -36,6 +36,21 @@ def solved(edition, login):
     return Taken(edition, login, right_answers(edition, login))
 
 
+def lucky_letter(edition):
+    answers = right_answers(edition, "a name")
+    answers[2:4] = right_answers(edition, "ada")[2], ""
+    return Taken(edition, "ada", answers)
+
+
+def started_again(edition):
+    """One answer is the same under both logins, so its cell still names the first."""
+    answers = right_answers(edition, "ada")
+    taken = Taken(edition, "xx").answer(3, answers[2]).log_in("ada")
+    for number, typed in enumerate(answers, start=1):
+        taken.answer(number, typed)
+    return taken
+
+
 CASES = {
     "own": (lambda e: solved(e, "Ada@example.edu"), 8, []),
     "mistyped": (lambda e: solved(e, "adda"), 8, [Code.LOGIN_MISTYPED]),
@@ -48,6 +63,8 @@ CASES = {
     "restarted": (lambda e: solved(e, "adx").log_in("ada").restart(), None, [Code.LOGIN_CHANGED]),
     "from own": (lambda e: solved(e, "ada").log_in("xx").restart(), None, [Code.LOGIN_CHANGED]),
     "no trace": (lambda e: Taken(e, "ada", ["9/7", "0", "", "", "0"]), None, [Code.NOTHING_FITS]),
+    "a lucky letter": (lucky_letter, None, [Code.NOTHING_FITS]),
+    "started again": (started_again, 8, []),
     "in time": (lambda e: Taken(e, "adx").log_in("ada").answer(2, "0"), 0, []),
 }
 
@@ -67,6 +84,22 @@ def test_the_owner_of_a_borrowed_login_keeps_their_grade(quiz, edition):
     }
     points, codes = outcomes(quiz, sheets, settled={"ada": "Ada"})["ada"]
     assert points < 3 and codes == [Code.FITS_A_CLASSMATE]
+
+
+@pytest.mark.parametrize(
+    ("settled", "expected"),
+    [("LOGIN", (None, [Code.LOGIN_OF_ANOTHER])), ("a name", (8, []))],
+)
+def test_a_login_found_only_in_the_settings_must_fit(quiz, edition, settled, expected):
+    sheets = {"ada": sheet(edition, "ada", right_answers(edition, "aname"))}
+    assert outcomes(quiz, sheets, settled={"ada": settled}) == {"ada": expected}
+
+
+@pytest.mark.parametrize("typed", ["Ada Byron", "byron"])
+def test_answers_given_under_ones_name_are_traced(quiz, edition, typed):
+    students = [Student("ada", "Ada Byron", keys=("username:s1",))]
+    sheets = {"ada": sheet(edition, "s1", right_answers(edition, typed))}
+    assert outcomes(quiz, sheets, students) == {"ada": (None, [Code.LOGIN_CHANGED])}
 
 
 def test_a_group_may_use_any_members_login(quiz, edition):

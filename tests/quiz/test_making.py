@@ -117,6 +117,25 @@ def test_the_default_is_spread_over_lessons_and_styles():
         assert len({kind.style for kind in chosen}) >= 4
 
 
+def test_naming_a_kind_that_the_quiz_has_moves_no_other():
+    kinds = [kind for kind in catalogue.load().values() if kind.lesson <= 8]
+    for seed in range(10):
+        named = Random(seed).sample(kinds, seed % 3)
+        forced, added = choosing.around(named, kinds, 10, Random(seed))
+        assert all(kind in [*named[:forced], *added] for kind in named)
+        for kind in (kind for kind in added if kind not in named):
+            assert choosing.around([*named, kind], kinds, 10, Random(seed)) == (forced, added)
+
+
+def test_dropping_a_question_changes_only_its_points(term):
+    arguments = ["quiz", "q", "--lessons", "1-2", "--questions", "3"]
+    term.run(*arguments)
+    names = [question.name for question in term.load("q").editions[0].questions]
+    term.run(*arguments, "--kind", f"{names[-1]}=0")
+    after = [(one.name, one.points) for one in term.load("q").editions[1].questions]
+    assert after == list(zip(names, [1, 1, 0], strict=True))
+
+
 @pytest.mark.parametrize("kind", catalogue.load().values(), ids=lambda kind: kind.name)
 def test_every_kind_can_be_stored(kind):
     problem = kind.version(0)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from copy import copy
 from random import Random
 
 from grader.errors import UserError
@@ -37,6 +38,20 @@ def kind_meant(text: str, known: Collection[str]) -> tuple[str, float]:
     if has_points and not (re.fullmatch(r"\d*\.?\d+", points) and float(points) <= MOST_POINTS):
         raise UserError(f"Give points from 0 to {MOST_POINTS}, as in {name}=2, not {points!r}.")
     return name, float(points or 1)
+
+
+def around(
+    named: Sequence[Kind], others: Sequence[Kind], count: int, rng: Random
+) -> tuple[int, list[Kind]]:
+    """How many of `named` must be put in, and what is added to those, which includes the rest.
+
+    So naming one more kind that the quiz has already, to change its points, moves no other.
+    """
+    for forced in range(len(named) + 1):
+        added, rest = filled_up(named[:forced], others, count, copy(rng)), named[forced:]
+        if len(rest) == sum(kind in rest for kind in added):
+            break
+    return forced, added
 
 
 def filled_up(named: Sequence[Kind], others: Sequence[Kind], count: int, rng: Random) -> list[Kind]:

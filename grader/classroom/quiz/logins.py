@@ -1,8 +1,8 @@
 """Whose versions each notebook is scored against, and what to say about its login.
 
-1. The login that the instructor gives under [logins] holds.
-2. A grade waits if the login is missing, has changed, or is known to be a classmate's, or fits
-   none of the answers.
+1. The login that the instructor gives under [logins] holds, unless it looks mistyped there.
+2. A grade waits if the login is missing, has changed to the student's cost, or is known to be a
+   classmate's, or fits the answers no better than luck.
 3. Otherwise the student is scored on the questions that they saw, even if they mistyped.
 """
 
@@ -18,6 +18,7 @@ from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.facts import Student
 from grader.classroom.judging.results import Judged
+from grader.classroom.output.wording import some
 from grader.classroom.quiz.chance import Candidates, Fit, WrongAnswers, one_slip_away
 from grader.classroom.quiz.key import Edition, Quiz
 from grader.classroom.quiz.scoring import score
@@ -25,7 +26,8 @@ from grader.classroom.quiz.sheets import Sheet
 from grader.classroom.quiz.student import login_of
 
 _LONGEST_LOGIN = 40  # that is quoted, or searched around
-FEWEST_STRANGE = 3
+FEWEST_STRANGE = 3  # wrong numbers that fit no slip, for a grade to wait
+FEWEST_STRANGE_BESIDE_A_RIGHT_ONE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,11 @@ def known_logins(student: Student) -> set[str]:
     return set(map(login_of, values)) - {""}
 
 
+def _names_as_logins(student: Student) -> set[str]:
+    """What someone types who takes "login" to mean their name."""
+    return set(map(login_of, [student.name, *student.name.split()])) - {""}
+
+
 def sittings(
     quiz: Quiz, copies: Sequence[Copy], students: Sequence[Student], settled: Mapping[str, str]
 ) -> dict[str, Sitting]:
@@ -67,6 +74,7 @@ class _Room:
         self.quiz, self.copies = quiz, copies
         self.names = {student.id: str(student) for student in students}
         self.known = {student.id: known_logins(student) for student in students}
+        self.by_name = {student.id: _names_as_logins(student) for student in students}
         self.owners: dict[str, list[str]] = defaultdict(list)
         for who, logins in self.known.items():
             for login in logins:
@@ -87,7 +95,8 @@ class _Room:
         login, is_settled = self._login(copy), bool(self._settlement(copy))
         judged = score(self.quiz, copy.edition, copy.sheet, login)
         wrong = WrongAnswers(copy.edition, judged)
-        if not is_settled and (wait := self._doubt(copy, judged, wrong)):
+        wait = self._misspelt(copy, login) if is_settled else self._doubt(copy, judged, wrong)
+        if wait:
             return Sitting(None, wait, notes)
         if login:
             notes += [] if is_settled else self._about_login(copy, login)
@@ -103,6 +112,17 @@ class _Room:
     def _own(self, copy: Copy) -> set[str]:
         return {login for who in copy.party.members for login in self.known.get(who, ())}
 
+    def _misspelt(self, copy: Copy, settled: str) -> Reason | None:
+        """A login that is found only in the settings must do better than those that we know."""
+        known = list(dict.fromkeys([*copy.sheet.logins, *sorted(self._own(copy))]))
+        if settled in known or not known:
+            return None
+        if len(self._right(copy, settled)) > max(len(self._right(copy, one)) for one in known):
+            return None
+        says = f"{_quoted(settled)} under [logins] is not in their notebook, and may be mistyped."
+        tried = self._tried(copy, [settled, *known])
+        return self._reason(Code.LOGIN_OF_ANOTHER, copy, f"{says} {tried}")
+
     def _doubt(self, copy: Copy, judged: Judged, wrong: WrongAnswers) -> Reason | None:
         logins, own = copy.sheet.logins, self._own(copy)
         if not copy.sheet.has_answers and not self._is_anothers(copy):
@@ -110,6 +130,8 @@ class _Room:
         if not logins:
             known = f" {self._tried(copy, sorted(own))}" if own else ""
             return self._reason(Code.LOGIN_MISSING, copy, known)
+        if self._started_again(copy, judged):
+            logins = logins[:1]
         if len(logins) > 1 or (logins := self._with_earlier_login(copy, judged, wrong))[1:]:
             return self._reason(Code.LOGIN_CHANGED, copy, self._tried(copy, logins))
         if self._is_anothers(copy):
@@ -117,8 +139,18 @@ class _Room:
             tried = self._tried(copy, [*logins, *sorted(own)])
             return self._reason(Code.LOGIN_OF_ANOTHER, copy, f"{owner} {tried}")
         if _nothing_fits(copy.edition, judged) and not self._classmates_fit(copy, wrong):
-            return self._reason(Code.NOTHING_FITS, copy, _quoted(judged.login))
+            lucky = len(self._right(copy, judged.login))
+            but = f", apart from {lucky} that may be luck" if lucky else ""
+            return self._reason(Code.NOTHING_FITS, copy, _quoted(judged.login) + but)
         return None
+
+    def _started_again(self, copy: Copy, judged: Judged) -> bool:
+        """They changed their login and answered afresh, so no earlier one could add a point."""
+        earlier = copy.sheet.logins[1:]
+        if not earlier or any(item.points is None for item in judged.items):
+            return False
+        right = self._right(copy, judged.login)
+        return all(self._right(copy, login) < right for login in earlier)
 
     def _is_anothers(self, copy: Copy) -> bool:
         return (login := self._login(copy)) not in self._own(copy) and login in self.owners
@@ -130,14 +162,18 @@ class _Room:
         if not (is_mostly_wrong and wrong.could_tell(len(self.copies))):
             return [judged.login]
         near = {*one_slip_away(judged.login[:_LONGEST_LOGIN])}.difference(self.users, self.owners)
-        for logins in (self._own(copy), near):
+        names = {name for who in copy.party.members for name in self.by_name.get(who, ())}
+        for logins in (self._own(copy), names.difference(self.users, self.owners), near):
             if fit := wrong.best_fit(Candidates(copy.edition, logins), len(self.copies)):
                 return [judged.login, fit.login]
         return [judged.login]
 
+    def _right(self, copy: Copy, login: str) -> set[int]:
+        items = score(self.quiz, copy.edition, copy.sheet, login).items
+        return {n for n, item in enumerate(items) if item.result.passed}
+
     def _tried(self, copy: Copy, logins: Sequence[str]) -> str:
-        scored = (score(self.quiz, copy.edition, copy.sheet, login) for login in logins)
-        counts = (f"{sum(i.result.passed for i in j.items)} as {_quoted(j.login)}" for j in scored)
+        counts = (f"{len(self._right(copy, login))} as {_quoted(login)}" for login in logins)
         return f"Right answers: {', '.join(counts)}."
 
     def _about_login(self, copy: Copy, login: str) -> Iterator[Reason]:
@@ -148,7 +184,8 @@ class _Room:
 
     def _hints(self, copy: Copy, login: str, wrong: WrongAnswers) -> Iterator[Reason]:
         if len(self.users[login]) > 1:
-            yield self._reason(Code.LOGIN_SHARED, copy, _quoted(login))
+            users = some([self._named([other.who]) for other in self.users[login]])
+            yield self._reason(Code.LOGIN_SHARED, copy, f"{_quoted(login)} (typed by {users})")
         if fit := self._classmates_fit(copy, wrong):
             whose = [other.who for other in self.users.get(fit.login, [])] or self.owners[fit.login]
             detail = f"{fit.answers} of their wrong answers are right for {self._named(whose)}"
@@ -171,16 +208,20 @@ class _Room:
 
 
 def _nothing_fits(edition: Edition, judged: Judged) -> bool:
-    """A 0, from numbers that are mostly not even slips, may be for questions that we cannot see."""
-    numbers = [
-        item.result
+    """Numbers that are mostly not even slips may be for questions that we cannot see.
+
+    Such answers often get a letter right by luck, and now and then one number.
+    """
+    results = [
+        (question, item.result)
         for question, item in zip(edition.questions, judged.items, strict=True)
-        if item.result.status is Status.WRONG
-        and not (question.has_judge or question.pool[0].options)
+        if not question.pool[0].options
     ]
-    strange = sum(not result.mistake for result in numbers)
-    is_zero = not any(item.result.passed for item in judged.items)
-    return is_zero and strange >= FEWEST_STRANGE and 2 * strange > len(numbers)
+    right = sum(result.passed for _, result in results)
+    wrong = [one for asked, one in results if one.status is Status.WRONG and not asked.has_judge]
+    strange = sum(not result.mistake for result in wrong)
+    fewest = FEWEST_STRANGE_BESIDE_A_RIGHT_ONE if right else FEWEST_STRANGE
+    return right <= 1 and strange >= fewest and 2 * strange > len(wrong)
 
 
 def _quoted(login: str) -> str:

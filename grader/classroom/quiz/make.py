@@ -130,7 +130,10 @@ def _plan(folder: ClassFolder, wanted: Wanted) -> _Plan:
     found = kinds.available(folder) if wanted.kinds else kinds.shipped()
     named = [choosing.kind_meant(text, found) for text in wanted.kinds]
     if not wanted.lessons and not any(points for _, points in named):
-        raise UserError("Give at least one question some points.")
+        raise UserError(
+            "Give at least one question some points. To drop a question from a quiz, "
+            "repeat the command that made it, with KIND=0 for that question."
+        )
     known = [one.kind.lesson for one in found.values()]
     return _Plan(
         choosing.lessons_meant(wanted.lessons, known) if wanted.lessons else [],
@@ -144,8 +147,11 @@ def _chosen(plan: _Plan, rng: Random) -> list[tuple[Declared, float]]:
         return plan.named
     shipped = kinds.shipped()
     others = [one.kind for one in shipped.values() if one.kind.lesson in plan.lessons]
-    added = choosing.filled_up([one.kind for one, _ in plan.named], others, plan.count, rng)
-    chosen = plan.named + [(one, 1.0) for one in shipped.values() if one.kind in added]
+    forced, added = choosing.around([one.kind for one, _ in plan.named], others, plan.count, rng)
+    worth = {one.kind.name: points for one, points in plan.named[forced:]}
+    chosen = plan.named[:forced] + [
+        (one, worth.get(name, 1.0)) for name, one in shipped.items() if one.kind in added
+    ]
     return sorted(chosen, key=lambda pair: pair[0].kind.lesson)
 
 

@@ -19,9 +19,9 @@ _INTRODUCTION = """\
 
 {count}, for {points}. The numbers in them are yours alone.
 
-1. Type your login below, after `Login:`.
+1. Type your login below, after `Login:`. Do not run that cell yet.
 2. In the menu, choose **Run All Cells** (in Colab, **Run all**), and come back to the top. Your \
-questions appear. Do that again whenever you reopen this notebook.
+questions appear. Do that again whenever you reopen this notebook, or see “magic not found”.
 3. Type each answer after `Answer:`, and press **Shift+Enter**. You are told how it is read, but \
 not whether it is right. `3/4`, `0.75` and `75%` are the same answer.
 4. Save, and hand in this file. What is typed in each answer cell when you save is what counts.

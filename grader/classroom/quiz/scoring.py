@@ -29,7 +29,8 @@ def score(quiz: Quiz, edition: Edition, sheet: Sheet, login: str) -> Judged:
     for number, (question, version, entry) in enumerate(parts, start=1):
         result = _result(edition, question, version, entry)
         worth = quiz.questions[question.name].points
-        points = None if result.status is Status.NEEDS_MARKING else worth * result.passed
+        waits = result.status is Status.NEEDS_MARKING and worth > 0  # not for a dropped question
+        points = None if waits else worth * result.passed
         section = f"Lesson {question.lesson}, on {question.topic}"
         answer = "\n\n".join(entry.typed or entry.elsewhere)
         drawn = Drawn(number, f"{edition.id}/{version}", question.pool[version]) if login else None

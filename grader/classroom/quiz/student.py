@@ -67,6 +67,8 @@ class QuizInNotebook:
         self.shown: dict[int, Any] = {}  # to draw again: the questions, and the summary as 0
 
     def install(self, shell: Any) -> None:
+        """Run All comes here again, and must not forget which login each answer was for."""
+        self.given = shell.user_ns.setdefault(f"_answers_to_{self.name}", self.given)
         shell.register_magic_function(self.login, "cell", "login")
         shell.register_magic_function(self.answer, "cell", "answer")
         shell.register_magic_function(self.question, "line", "question")
@@ -119,11 +121,13 @@ class QuizInNotebook:
             return "type your login at the top first, and run that cell.", _AMBER
         if login not in ("", self.user):
             says = f"you answered this as <b>{escape(login)}</b>, and the question has changed"
-            return f"{says} with your login. Answer it again.", _AMBER
+            advice = "Put that login back, or answer again. For the same answer, first run it empty"
+            return f"{says} with your login. {advice}.", _AMBER
         try:
             value = self._version(number)[1].read(typed)
-        except BadForm as advice:
-            return f"<b>{escape(typed)}</b> cannot be read. {escape(str(advice))}", _AMBER
+        except BadForm as fault:
+            says = f"<b>{escape(typed)}</b> cannot be read. {escape(str(fault))}"
+            return f"{says} Working and remarks can go after a #.", _AMBER
         return f"your answer is read as <b>{_in_words(value)}</b>.", _BLUE
 
     def _view(self, number: int) -> dict[str, str]:

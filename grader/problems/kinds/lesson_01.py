@@ -42,7 +42,7 @@ def outcomes_from_a_story(rng: Random) -> p.Problem:
     cases, positives, flagged = sum(counts), tp + fn, tp + fp
     return p.Problem(
         story=f"{story.opening(cases)} In truth, {positives} of the {story.cases} are "
-        f"{story.positive}. It flags {flagged} {story.cases}, and is right about {tp} of those.",
+        f"{story.positive}. It flags {flagged} {story.cases}, and {tp} of those flags are right.",
         exhibits=[],
         question=f"Give the four counts, {o.IN_ORDER}.",
         form=o.FOUR_COUNTS,

@@ -82,7 +82,7 @@ def what_a_careless_call_returns(rng: Random) -> p.Problem | None:
             f"The arguments are {'swapped' if is_swapped else 'in the right order'}, so it "
             f"returns that class's {metric}.",
             f"{bottom} cases are {'really' if metric == 'recall' else 'predicted'} {label}, and "
-            f"the model is right about {top} of them: {top}/{bottom} {p.shown(top / bottom)}.",
+            f"the model gets {top} of them right: {top}/{bottom} {p.shown(top / bottom)}.",
         ],
         givens={"y_true": y_true, "y_pred": y_pred, "call": f"{named}_score({arguments})"},
     )  # fmt: skip
