@@ -105,7 +105,7 @@ def test_a_login_is_settled_in_the_settings(term, edition):
     assert '"bob" (typed by ada, bob)' in said
     assert term.points() == {"ada": None, "bob": 8}
     assert not (term.course / "results/feedback/ada").exists()
-    term.set('[logins]\nquiz1 = { ada = "bob", nobody = "x" }')
+    term.set('[logins]\nquiz1."ada" = "bob"\nquiz1."nobody" = "x"')
     assert "'nobody' under [logins]" in term.grade("--lesson", "quiz1")
     assert term.points() == {"ada": 8, "bob": 8}
     term.set('[logins]\nquiz1 = { ada = "ada" }')

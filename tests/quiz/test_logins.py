@@ -88,7 +88,7 @@ def test_the_owner_of_a_borrowed_login_keeps_their_grade(quiz, edition):
 
 @pytest.mark.parametrize(
     ("settled", "expected"),
-    [("LOGIN", (None, [Code.LOGIN_OF_ANOTHER])), ("a name", (8, []))],
+    [("LOGIN", (None, [Code.SETTLED_LOGIN_IN_DOUBT])), ("a name", (8, []))],
 )
 def test_a_login_found_only_in_the_settings_must_fit(quiz, edition, settled, expected):
     sheets = {"ada": sheet(edition, "ada", right_answers(edition, "aname"))}

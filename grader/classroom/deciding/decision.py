@@ -157,12 +157,15 @@ class Decision:
         return Grade(out_of=sum(item.max_points for item in items))
 
     def written_to_mark(self) -> int:
+        return self.answers_waiting(automatic=False)
+
+    def answers_waiting(self, *, automatic: bool) -> int:
         """A group's answer is marked once."""
         return len(
             {
                 (work.party.members[0], work.lesson, score.item.name)
                 for work in self.works
                 for score in work.scores
-                if score.wait and not score.item.is_automatic
+                if score.item.is_automatic == automatic and score.wait
             }
         )

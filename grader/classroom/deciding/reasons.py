@@ -25,6 +25,7 @@ class Code(StrEnum):
     LOGIN_MISSING = auto()
     LOGIN_CHANGED = auto()
     LOGIN_OF_ANOTHER = auto()
+    SETTLED_LOGIN_IN_DOUBT = auto()
     NOTHING_FITS = auto()
 
     # A file does not count.

@@ -15,6 +15,7 @@ _PRICED = [  # "1 point: text", "(1) text", and "text (1 point)"
     re.compile(rf"(?is)[(\[](?P<points>{_NUMBER})[)\]]:? +(?P<text>.+)"),
     re.compile(rf"(?is)(?P<text>.+?) *[(\[](?P<points>{_NUMBER}) *{_UNIT}?[)\]]\.?"),
 ]
+_ABBREVIATION = re.compile(r"\b(auc|f1|mcc|npv|pr|roc)\b")
 
 
 @dataclass(frozen=True)
@@ -95,5 +96,5 @@ def _from_last_heading(text: str) -> str:
 
 
 def _title(name: str) -> str:
-    words = re.sub(r"[_-]+", " ", name)
+    words = _ABBREVIATION.sub(lambda found: found[0].upper(), re.sub(r"[_-]+", " ", name))
     return words[:1].upper() + words[1:]

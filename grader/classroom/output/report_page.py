@@ -71,6 +71,7 @@ def pages(
         titles={name: lesson.title for name, lesson in words.items()},
         notices=wording.notices(decision, decision.by_lesson),
         to_mark=decision.written_to_mark(),
+        to_settle=decision.answers_waiting(automatic=True),
         to_export=_never_exported(decision, lessons),
         concerns=needing_help.concerns(decision, lessons),
         low_share=needing_help.LOW_SHARE,

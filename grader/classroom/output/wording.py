@@ -16,7 +16,7 @@ from grader.classroom.output.history import Cause, Change, State
 _SETTLE = "put it in settled/{student}/, and grade the folder settled"
 _GIVE_LOGIN = (
     " Say whose questions to score it against, under [logins] in {settings}: "
-    '{lesson} = {{ "{student}" = "LOGIN" }}'
+    '{lesson}."{student}" = "LOGIN"'
 )
 _SENTENCES = {
     Code.MISSING: "handed in nothing for {lesson}.",
@@ -49,6 +49,7 @@ _SENTENCES = {
     Code.NOTHING_FITS: "No answer is right for the login {detail}, and few fit a known slip. "
     "Ask if they answered under another." + _GIVE_LOGIN,
     Code.LOGIN_OF_ANOTHER: "The login {detail}" + _GIVE_LOGIN,
+    Code.SETTLED_LOGIN_IN_DOUBT: "The login {detail}" + _GIVE_LOGIN,
     Code.UNKNOWN_SENDER: "{files} is not graded. {cause}",
     Code.FOR_ANOTHER_LESSON: "{files} is {other}, and came with another assignment, so it does "
     "not count. To count it, " + _SETTLE + ".",
@@ -88,7 +89,7 @@ _CAUSES = {
     Cause.HANDED_IN: "handed in {origin}",
     Cause.REPLACED: "{origin} replaces the notebook graded before",
     Cause.SETTLED: "you settled on {origin}",
-    Cause.WITHDRAWN: "the notebook graded before no longer counts",
+    Cause.WITHDRAWN: "the notebook graded before no longer counts, or must wait",
     Cause.LESSON_EDITED: "the lesson, its exercises or the seed were edited",
     Cause.GRADER_CHANGED: "the grader or its limits changed",
     Cause.JUDGED_AGAIN: "it was judged again",

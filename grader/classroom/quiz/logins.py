@@ -121,7 +121,7 @@ class _Room:
             return None
         says = f"{_quoted(settled)} under [logins] is not in their notebook, and may be mistyped."
         tried = self._tried(copy, [settled, *known])
-        return self._reason(Code.LOGIN_OF_ANOTHER, copy, f"{says} {tried}")
+        return self._reason(Code.SETTLED_LOGIN_IN_DOUBT, copy, f"{says} {tried}")
 
     def _doubt(self, copy: Copy, judged: Judged, wrong: WrongAnswers) -> Reason | None:
         logins, own = copy.sheet.logins, self._own(copy)

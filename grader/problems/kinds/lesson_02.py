@@ -54,7 +54,7 @@ def matrix_from_cases(rng: Random) -> p.Problem | None:
 
 
 @p.kind(2, "confusion matrix", p.Style.READ)
-def somebody_elses_matrix(rng: Random) -> p.Problem | None:
+def matrix_in_another_layout(rng: Random) -> p.Problem | None:
     story, counts = rng.choice(p.STORIES), o.some_counts(rng)
     counts = counts._replace(tn=rng.randint(15, 50))  # so that its size does not give TN away
     if not o.is_believable(counts):

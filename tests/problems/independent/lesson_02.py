@@ -10,7 +10,7 @@ def matrix_from_cases(y_true, y_pred):
     return [seen[box] for box in product(sorted({*y_true, *y_pred}), repeat=2)]
 
 
-def somebody_elses_matrix(table, positive):
+def matrix_in_another_layout(table, positive):
     boxes = {}
     for heading, *counts in table[1:]:
         for other, count in zip(table[0][1:], counts, strict=True):
