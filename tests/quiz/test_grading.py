@@ -85,6 +85,7 @@ def test_feedback_and_the_report_name_the_slip(term, edition):
 def test_review_groups_by_slip_and_keeps_versions_apart(term, edition):
     notebooks = {who: slipped(edition, who).answer(2, "lots") for who in ("ada", "bob")}
     assert "cannot be read for certain" in term.grade(term.folder(**notebooks))
+    assert "Score 2 answers" in (term.course / "results/report.html").read_text(encoding="utf-8")
     sheets = open_desk(ClassFolder(term.course)).sheets
     piles = sheets["quiz1/share"].piles
     assert [(pile.label[:13], len(pile.answers)) for pile in piles] == [("Took the rest", 2)]
