@@ -97,6 +97,20 @@ def test_the_front_page_leads_to_a_verdict_with_pyodide_from_its_cdn(visit, www)
         page.context.unroute_all()
 
 
+def test_run_all_goes_past_a_failed_check_and_stops_at_an_untagged_cell(visit):
+    with visit("unsolved/") as tab:
+        tab.open(path_of(FIRST))
+        summary = [cell["source"] for cell in tab.cells()].index("progress()")
+        tab.set_source(summary, "progress()\n1 / 0")
+        untag = "n => jupyterapp.shell.currentWidget.model.cells.get(n).deleteMetadata('tags')"
+        tab.page.evaluate(untag, summary)
+        tab.command("notebook:run-all-cells")
+        expect(tab.output(summary)).to_contain_text("ZeroDivisionError")
+        expect(tab.output(summary)).not_to_contain_text("not checked yet")
+        assert tab.python("print('practice' in dir())") == "False\n"
+        assert tab.errors == []
+
+
 @pytest.mark.parametrize("lesson", [name for name in LESSONS if not needs_scikit_learn(name)])
 def test_a_solved_lesson_runs_from_top_to_bottom(visit, lesson):
     with visit() as tab:

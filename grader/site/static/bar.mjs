@@ -110,6 +110,7 @@ new BroadcastChannel(work.SITE).addEventListener("message", () => say(NO_PYTHON)
 const linked = new URLSearchParams(location.search).get("path");
 await kernel.until(() => window.jupyterapp);
 const app = window.jupyterapp;
+kernel.honourStopOnError(app);
 kernel.startEarly(app, linked).catch(() => {}); // the notebook then starts its own, or says why not
 hideFileListAtFirst(app);
 await app.restored;

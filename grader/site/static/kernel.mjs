@@ -31,6 +31,24 @@ export async function startEarly({ serviceManager, shell, started }, path) {
 }
 
 /**
+ * Run All goes on past a cell tagged `raises-exception`, such as a check, as it does on a desktop.
+ * JupyterLite ignores `stop_on_error`: it drops the waiting cells after any error but an interrupt.
+ */
+export function honourStopOnError({ serviceManager }) {
+  serviceManager.kernels._kernelAPIClient.changed.connect((_, { newValue: kernel }) => {
+    if (!kernel) return;
+    const send = kernel._sendMessage;
+    kernel._sendMessage = (message) => {
+      const isReply = message.header.msg_type === "execute_reply";
+      if (isReply && kernel.parent.content.stop_on_error === false) {
+        message.metadata = { ...message.metadata, cause: "interrupt" };
+      }
+      send(message);
+    };
+  });
+}
+
+/**
  * Tells `show` whether the notebook in front is stuck: a cell has run for long, or the learner has
  * pressed Interrupt, which cannot reach Python on a static host.
  */
