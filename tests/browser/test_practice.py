@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from grader.learner.workspace import copy_lessons
 from grader.practising.record import FILE_NAME, Record
 from tests.browser.lab import PATIENCE_SECONDS, Lab, serve, write_notebook
+from tests.support import command
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
 
@@ -31,6 +32,22 @@ def say(output, typed, verdict):
     output.page.keyboard.type(typed)
     output.page.keyboard.press("Enter")
     expect(part(output, "verdict")).to_contain_text(verdict)
+
+
+def type_below_the_problem(lab):
+    """In an open lesson, Shift+Enter leaves the focus on the text below `practice`."""
+    read = "jupyterapp.shell.currentWidget.model.toJSON().cells.map(cell => cell.source)"
+    sources, keys = lab.page.evaluate(read), lab.page.keyboard
+    index = next(n for n, source in enumerate(sources) if "import practice" in source)
+    lab.page.evaluate("n => { jupyterapp.shell.currentWidget.content.activeCellIndex = n }", index)
+    lab.command("notebook:enter-edit-mode")
+    keys.press("Shift+Enter")
+    expect(part(lab.page, "problem")).to_contain_text("Problem 1")
+    keys.type("123456/700")
+    keys.press("Shift+Tab")
+    expect(part(lab.page, "answer")).to_be_focused()
+    expect(lab.page.locator(".jp-Dialog")).to_have_count(0)
+    assert lab.page.evaluate(read) == sources
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +85,7 @@ def test_a_sitting_with_the_keyboard(lab):
     keys.press("Enter")
     say(output, "?", "Here is how")
     keys.press("Enter")
-    for key in ("Tab", "Tab", "Enter"):  # to the button that says the same
-        keys.press(key)
+    part(output, "skip").click()
     expect(part(output, "topics")).to_contain_text("2 of 5 right")
     expect(box).to_be_focused()
     assert len(Record(lab.server.root / FILE_NAME).attempts) == 5
@@ -98,6 +114,12 @@ def test_a_slip_gets_a_card_and_no_traceback(lab, call, advice):
     lab.run(0, 1)
     expect(lab.output(1).locator(".mc-card")).to_contain_text(advice)
     assert "Traceback" not in lab.output(1).inner_text()
+
+
+def test_an_answer_typed_after_shift_enter_does_no_harm(browser, tmp_path):
+    with serve(tmp_path, command("start", "--no-browser")) as server, Lab(browser, server) as lab:
+        lab.open("01_outcomes/01_outcomes.ipynb")
+        type_below_the_problem(lab)
 
 
 def test_run_all_in_a_lesson_offers_a_problem_and_leaves_the_focus_alone(lab):

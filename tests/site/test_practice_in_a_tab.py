@@ -6,7 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from grader.practising.record import FILE_NAME, Record
-from tests.browser.test_practice import part, say
+from tests.browser.test_practice import part, say, type_below_the_problem
 from tests.site import pyodide
 from tests.site.tab import Tab, host
 
@@ -18,6 +18,15 @@ def practise(tab, call):
     tab.run(1)
     part(tab.output(1), "answer").focus()
     return tab.output(1)
+
+
+def test_an_answer_typed_after_shift_enter_does_no_harm(browser, public_site, tmp_path):
+    shutil.copytree(public_site, tmp_path / "www")
+    pyodide.serve_beside(tmp_path / "www")
+    with host(tmp_path / "www") as address, browser.new_context() as context:
+        tab = Tab(context, address)
+        tab.open(LESSON)
+        type_below_the_problem(tab)
 
 
 def test_the_record_survives_a_reload_and_is_downloaded(browser, public_site, tmp_path):
