@@ -14,9 +14,9 @@ pytestmark = needs_sandbox
 
 @pytest.fixture
 def session(tmp_path):
-    with closing(Launcher(Policy(private=()), tmp_path)) as launcher:
-        with closing(Session(launcher, [])) as session:
-            yield session
+    launcher = Launcher(Policy(private=()), tmp_path)
+    with closing(launcher), closing(Session(launcher, [])) as session:
+        yield session
 
 
 def holds_rules(pid):
