@@ -117,6 +117,13 @@ def test_the_default_is_spread_over_lessons_and_styles():
         assert len({kind.style for kind in chosen}) >= 4
 
 
+def test_a_default_quiz_seldom_asks_for_a_list_of_counts():
+    kinds = [kind for kind in catalogue.load().values() if kind.lesson <= 8]
+    for seed in range(50):
+        chosen = choosing.filled_up([], kinds, 10, Random(seed))
+        assert sum(kind.version(0).form.sort == "counts" for kind in chosen) <= 2
+
+
 def test_naming_a_kind_that_the_quiz_has_moves_no_other():
     kinds = [kind for kind in catalogue.load().values() if kind.lesson <= 8]
     for seed in range(10):

@@ -13,6 +13,7 @@ from grader.problems.model import Kind, Style
 MOST_POINTS = 1000
 # Mostly numbers, since a letter can be guessed.
 _WEIGHTS = {Style.WORK_OUT: 3, Style.READ: 2}
+_SHARE_OF_LISTS = 0.2  # questions that ask for several counts feel alike, whatever their lesson
 
 
 def lessons_meant(text: str, known: Collection[int]) -> list[int]:
@@ -58,8 +59,11 @@ def filled_up(named: Sequence[Kind], others: Sequence[Kind], count: int, rng: Ra
     """What to add to `named` to have `count`: spread over lessons, then styles, then topics."""
     chosen = list(named)
     left = [kind for kind in rng.sample(others, len(others)) if kind not in named]
+    lists = {kind.name for kind in others if kind.version(0).form.sort == "counts"}
     while left and len(chosen) < count:
-        chosen.append(_least_like(chosen, left))
+        has_enough_lists = sum(kind.name in lists for kind in chosen) >= count * _SHARE_OF_LISTS
+        varied = [kind for kind in left if not (has_enough_lists and kind.name in lists)]
+        chosen.append(_least_like(chosen, varied or left))
         left.remove(chosen[-1])
     return chosen[len(named) :]
 
