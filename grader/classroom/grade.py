@@ -10,7 +10,7 @@ from grader.classroom.facts import Arrival
 from grader.classroom.folder import ClassFolder
 from grader.classroom.handout import versions
 from grader.classroom.intake.take_in import Source, TakenIn, take_in
-from grader.classroom.judging import queue
+from grader.classroom.judging import queue, results
 from grader.classroom.opening import open_class
 from grader.classroom.output.publish import Published, publish
 from grader.errors import UserError
@@ -55,18 +55,20 @@ def grade(
         private = tuple(path.resolve() for path in (folder.root, source, roster) if path)
         policy = Policy(chosen.limits, private if sandbox else None)
         counted = [file for party in parties(facts, chosen) if (file := party.choice.notebook)]
-        jobs = list(queue.jobs_for(folder, counted, queue.rules_of(policy), is_about))
+        cached = results.load_all(folder, map(results.key_of, counted))
+        jobs = list(queue.jobs_for(folder, counted, cached, queue.rules_of(policy), is_about))
         judged_lessons = sorted({job.notebook.lesson for job in jobs})
         for lesson in judged_lessons:
             versions.current(folder, lesson)  # a faulty master stops here, before any result
         if jobs:
             queue.run_jobs(jobs, policy, workers)
+            cached |= results.load_all(folder, (results.key_of(job.notebook) for job in jobs))
 
         command = " ".join(["grade", *([source.name] if source else []), *given])
         about = sorted({*lessons, *judged_lessons})
         judged = {job.notebook.sha256 for job in jobs}  # identical notebooks share a job
         count = sum(file.sha256 in judged for file in counted)
-        published, quizzes = publish(folder, command, facts), folder.quizzes
+        published, quizzes = publish(folder, command, facts, cached), folder.quizzes
         count += sum(change.lesson in quizzes for change in published.changes)  # they need no job
         return Summary(taken, about, count, published)
 

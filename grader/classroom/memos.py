@@ -32,12 +32,19 @@ def listing(*tops: Path) -> str:
     return digest([sorted(_files(str(top))) for top in tops])
 
 
-def _files(top: str) -> Iterator[tuple[str, int, int, int]]:
+def stamp(file: Path | os.DirEntry[str]) -> str:
+    """Changes when the file is written. Empty if there is none."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        found = file.stat(follow_symlinks=False)
+        return f"{found.st_ino} {found.st_size} {found.st_mtime_ns}"
+    return ""
+
+
+def _files(top: str) -> Iterator[tuple[str, str]]:
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(top) as entries:
         for entry in entries:
             if not entry.is_dir():
-                found = entry.stat(follow_symlinks=False)
-                yield entry.path, found.st_ino, found.st_size, found.st_mtime_ns
+                yield entry.path, stamp(entry)
             elif entry.name != "__pycache__":
                 yield from _files(entry.path)
 

@@ -37,8 +37,12 @@ _LOGS = {
 
 
 def load(path: Path) -> Any:
+    return parse(path.read_bytes(), path)
+
+
+def parse(content: bytes, path: Path) -> Any:
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(content)
         if stored["format"] > FORMAT:
             raise UserError(f"{path} was written by a newer metrics-course. Update this one.")
         return stored["data"]

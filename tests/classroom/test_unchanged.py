@@ -8,9 +8,10 @@ from unittest import mock
 
 import pytest
 
-from grader.classroom.marking import exchange
+from grader.classroom.marking import exchange, mirror
 from grader.classroom.output import pages
-from tests.classroom.term import person
+from grader.classroom.output.feedback_page import FeedbackPages
+from tests.classroom.term import L3, L4, Term, begun, person, reword_question, set_points
 from tests.support import LESSON, SANDBOX_OPTION, Notebook, run, scores
 
 WRITTEN = "UPDATE grade SET manual_score = 1, needs_manual_grade = 0 WHERE needs_manual_grade"
@@ -60,10 +61,8 @@ def test_a_mark_in_the_gradebook_is_still_found(graded):
 
 
 def test_a_mark_saved_just_after_our_own_commit_is_found_next_time(graded):
-    mirror = exchange.mirror
-
     def then_someone_marks(*arguments):
-        shown = mirror(*arguments)
+        shown = mirror.mirror(*arguments)
         mark_elsewhere(graded.course)
         return shown
 
@@ -102,3 +101,62 @@ def test_an_instructors_own_late_penalty_is_always_asked(graded):
         config.write("c.PercentPerDay.penalty_method = 'zero'\n")
     for _ in range(2):
         assert graded.export(graded.roster, "--auto-only") == {"Ada": 0}
+
+
+def everything_shown(term):
+    pages = {p.parts[-2:]: p.read_bytes() for p in term.course.glob("results/feedback/*/*")}
+    columns = {
+        "student": "id, first_name, last_name",
+        "submitted_assignment": "id, timestamp, extension",
+        "submitted_notebook": "id, late_submission_penalty",
+        "grade": "id, auto_score, manual_score, extra_credit, needs_manual_grade",
+        "comment": "id, auto_comment, manual_comment",
+        "metrics_course_shown": "key, value",
+    }
+    queries = (f"SELECT {names} FROM {table} ORDER BY 1" for table, names in columns.items())
+    return pages, [*map(term.in_gradebook, queries)]
+
+
+def test_skipping_unchanged_work_shows_the_same_as_making_everything_again(term, tmp_path):
+    unguarded = Notebook().answer("recall", "tp, _, fn, _ = count_outcomes(y_true, y_pred)")
+    unguarded.set("recall-answer", unguarded.source("recall-answer") + "\n    return tp/(tp+fn)")
+    sent, roster = term.download("blackboard", person("Ada", Notebook()), person("Bo", unguarded))
+    late = "late_percent_per_day = 10\n[due]\n3 = 2026-10-03\n"
+    both = {"lessons": ("3", "4")}
+    term.grade(sent)
+    ada, bo = term.id_of("Ada"), term.id_of("Bo")
+    changes = [
+        lambda: term.set(late),
+        lambda: term.set(f"partial_credit = 0.25\n{late}"),
+        lambda: term.set(f"{late}[extension_days]\n3 = {{ {ada} = 1 }}\n"),
+        lambda: term.set(f"{late}[extension_days]\n3 = {{ {ada} = 5 }}\n"),
+        lambda: term.set(f"{late}[extension_days]\n3 = {{ {ada} = 6 }}\n"),
+        lambda: term.mark(bo, 1, comment="Why?"),
+        lambda: term.grade(term.folder(**{ada: Notebook(L4)})),
+        lambda: term.export(roster, "--auto-only", "--partial", "--column", "Lesson 3", **both),
+        lambda: term.grade(term.folder(**{bo: Notebook(L4, solved=False)})),
+        lambda: term.settle(ada, begun(L4)),  # the sum on lesson 3's page
+        lambda: term.edit(reword_question),
+        lambda: term.edit(set_points("recall", 5)),
+    ]
+    for number, change in enumerate(changes):
+        before = everything_shown(term)
+        change()
+        term.grade()
+        shutil.copytree(term.course, tmp_path / f"afresh{number}" / "class")
+        afresh = Term(tmp_path / f"afresh{number}")
+        for memo in afresh.course.glob("records/cache/*.json"):
+            memo.unlink()
+        afresh.grade()
+        assert everything_shown(term) == everything_shown(afresh), number
+        assert everything_shown(term) != before, number
+
+
+def test_a_late_notebook_remakes_only_its_own_page_and_rows(graded):
+    with (
+        mock.patch.object(FeedbackPages, "page", return_value="") as page,
+        mock.patch.object(mirror, "_as_shown", wraps=mirror._as_shown) as rows,
+    ):
+        graded.grade(graded.folder(bo=Notebook()))
+    for made in (page, rows):
+        assert [(c.args[0].student.id, c.args[0].lesson) for c in made.mock_calls] == [("bo", L3)]

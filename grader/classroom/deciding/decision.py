@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from operator import attrgetter
 
 from grader.classroom.deciding.groups import Party
 from grader.classroom.deciding.hand_ins import grouped
@@ -11,7 +12,10 @@ from grader.classroom.deciding.lateness import DAY, Deadline, Sent
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.deciding.scores import Score
 from grader.classroom.facts import Arrival, Student, Upload
+from grader.classroom.folder import digest
 from grader.classroom.judging.results import Judged
+
+_BESIDE_THE_ITEM = attrgetter(*(part.name for part in fields(Score) if part.name != "item"))
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,15 @@ class Work:
     @property
     def days_late(self) -> int:
         return math.ceil(self.seconds_late / DAY)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever the work does, so that what shows it need not be made again."""
+        result = self.judged and self.judged.checksum or self.judged  # the short way to name it
+        scores = [*map(_BESIDE_THE_ITEM, self.scores)]
+        party = self.lesson, self.party.team, self.party.members, self.notebook
+        whole = {part.name: getattr(self, part.name) for part in fields(self)}
+        return digest(whole | {"judged": result, "scores": scores, "party": party})
 
     def grade(self, auto_only: bool = False) -> Grade:
         return self._automatic_grade if auto_only else self._whole_grade

@@ -37,7 +37,7 @@ def works_in(
     policy = _policy(chosen.limits, (*private, folder.root))
     expected = (party for party in parties(facts, chosen) if party.lesson in lessons)
     counted = [file for party in expected if (file := party.choice.notebook)]
-    jobs = list(queue.jobs_for(folder, counted, queue.rules_of(policy), lambda _: True))
+    jobs = list(queue.jobs_for(folder, counted, {}, queue.rules_of(policy), lambda _: True))
     with pool.judges(policy, 1) as run_all:
         list(run_all(judge_one, jobs))
 

@@ -1,7 +1,7 @@
 """Finds the notebooks that count but have no result, and judges them on every core."""
 
 import importlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader import folders
@@ -9,7 +9,7 @@ from grader.classroom.facts import Arrival
 from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.handout import versions
 from grader.classroom.judging import results
-from grader.classroom.judging.results import Job
+from grader.classroom.judging.results import Job, Judged, Key
 from grader.running.launch import Policy
 
 
@@ -21,25 +21,30 @@ def rules_of(policy: Policy) -> str:
 
 
 def jobs_for(
-    folder: ClassFolder, counted: Iterable[Arrival], rules: str, reopen: Callable[[Arrival], bool]
+    folder: ClassFolder,
+    counted: Sequence[Arrival],
+    cached: Mapping[Key, Judged],
+    rules: str,
+    reopen: Callable[[Arrival], bool],
 ) -> Iterator[Job]:
     """A notebook is judged again when its lesson has changed.
 
     After a change to the grader or its limits, or a fault, it is judged again only if `reopen`
     says that this command is about it, so that finished weeks stay as they are.
     """
-    kept = (file for file in counted if folder.original(file.student, file.sha256).exists())
-    notebooks = {results.key_of(notebook): notebook for notebook in kept}
-    lessons = {lesson for lesson, _ in notebooks}.intersection(folder.lessons)
+    lessons = {notebook.lesson for notebook in counted}.intersection(folder.lessons)
     digests = {lesson: versions.lesson_digest(folder, lesson) for lesson in lessons}
-    for key, notebook in sorted(notebooks.items()):
-        if notebook.lesson not in lessons:
-            continue
-        old = results.load(folder, key)
-        is_current = old and old.lesson_digest == digests[notebook.lesson]
-        may_differ = old and (old.rules != rules or old.has_unscored_answers)
-        if not is_current or may_differ and reopen(notebook):
-            yield Job(folder, notebook, digests[notebook.lesson], rules)
+
+    def is_due(notebook: Arrival) -> bool:
+        old = cached.get(results.key_of(notebook))
+        if not old or old.lesson_digest != digests[notebook.lesson]:
+            return True
+        return reopen(notebook) and (old.rules != rules or old.has_unscored_answers)
+
+    due = (file for file in counted if file.lesson in lessons and is_due(file))
+    kept = (file for file in due if folder.original(file.student, file.sha256).exists())
+    for _, notebook in sorted({results.key_of(file): file for file in kept}.items()):
+        yield Job(folder, notebook, digests[notebook.lesson], rules)
 
 
 def _get_ready_to_publish(jobs: Sequence[Job]) -> None:

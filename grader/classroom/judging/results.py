@@ -1,7 +1,9 @@
 """The cache of results: one for each notebook. Deleting it costs a regrade, and nothing else."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,6 +61,7 @@ class Judged:
     rules: str  # a digest of the grader and its limits
     items: list[Item]
     login: str = ""  # whose versions a quiz was scored against
+    checksum: str = field(default="", compare=False)  # of its file in the cache, if it has one
 
     @property
     def has_unscored_answers(self) -> bool:
@@ -79,6 +82,7 @@ def key_of(notebook: Arrival) -> Key:
     return notebook.lesson, notebook.sha256
 
 
+@cache
 def folder_of(folder: ClassFolder, lesson: str) -> Path:
     return folder.records / "cache" / lesson
 
@@ -93,12 +97,13 @@ def save(folder: ClassFolder, key: Key, judged: Judged) -> None:
 
 
 def load(folder: ClassFolder, key: Key) -> Judged | None:
+    path = path_of(folder, key)
     try:
-        data = records.load(path_of(folder, key))
+        data = records.parse(content := path.read_bytes(), path)
     except (FileNotFoundError, UserError):  # a damaged result is simply judged again
         return None
     items = [Item(**i | {"result": Result.from_dict(i["result"])}) for i in data["items"]]
-    return Judged(**data | {"items": items})
+    return Judged(**data | {"items": items, "checksum": hashlib.sha256(content).hexdigest()})
 
 
 def load_all(folder: ClassFolder, keys: Iterable[Key]) -> dict[Key, Judged]:

@@ -73,6 +73,8 @@ def pair(left: Sequence[Student], right: Sequence[Student], *, by_name: bool = T
 
 def find_students(handles: Iterable[str], students: Sequence[Student]) -> dict[str, Student]:
     """The student that each typed id, login, address, number or name means, if only one does."""
+    if not (handles := list(handles)):
+        return {}
     by_id = {student.id: student for student in students}
     index: dict[Hashable, set[str]] = defaultdict(set)
     for student in students:

@@ -11,17 +11,18 @@ from grader.lessons import Cell, Lesson, read_lesson
 _PLACEHOLDERS = {"max_score": 0, "cell_type": "code"}  # nbgrader fills them in
 
 
-def update_cells(db: Any, folder: ClassFolder, name: str) -> None:
-    """A dropped cell loses its rows. Its marks are facts, and return if it does."""
+def update_cells(db: Any, folder: ClassFolder, name: str) -> bool:
+    """True if any changed. A dropped cell loses its rows; its marks return if it does."""
     lesson = read_lesson(folder.master(name))
     notebook = db.query(api.Notebook).filter_by(name=name).first()
     if notebook and _is_in_step(notebook, lesson):
-        return
+        return False
     if notebook:
         _add_and_drop(db, notebook, lesson)
     db.commit()
     generate(folder, name, into_database=True)
     db.expire_all()
+    return True
 
 
 def _wanted(lesson: Lesson) -> dict[Any, dict[str, Cell]]:

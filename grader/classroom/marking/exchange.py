@@ -16,7 +16,7 @@ from grader.classroom.judging.results import Judged, Key
 from grader.classroom.marking import formgrader, in_step, shown
 from grader.classroom.marking.cells import update_cells
 from grader.classroom.marking.gradebook import open_gradebook, watch_other_writers
-from grader.classroom.marking.mirror import mirror
+from grader.classroom.marking.mirror import basis_of, mirror
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,18 @@ def exchange(
     with open_gradebook(folder) as db:
         another_has_written, before, now = watch_other_writers(db), shown.load(db), records.now()
         word = replace(word, nbgrader=formgrader.nbgrader_rules(db, before, folder))
-        so_far = cache(partial(decide, facts, word, judged))
-        records.add(folder, facts, list(formgrader.new_marks(db, before, facts, so_far, now)))
-        records.add(folder, facts, list(formgrader.new_comments(db, before, facts, now)))
+        if not (shown_already := in_step.works_as_we_left_them(folder)):
+            so_far = cache(partial(decide, facts, word, judged))
+            records.add(folder, facts, list(formgrader.new_marks(db, before, facts, so_far, now)))
+            records.add(folder, facts, list(formgrader.new_comments(db, before, facts, now)))
         decision = decide(facts, word, judged)
-        after = mirror(db, folder, decision, facts, word, before)
+        after = mirror(db, folder, decision, facts, word, before, shown_already)
         rules, stamp = formgrader.nbgrader_rules(db, after, folder), in_step.gradebook_stamp(folder)
-        return Exchanged(decision, word.nbgrader, rules, "" if another_has_written() else stamp)
+        if another_has_written():
+            return Exchanged(decision, word.nbgrader, rules, "")
+        works = [basis_of(work, decision, word) for work in decision.works]
+        in_step.note_works(folder, stamp, works)
+        return Exchanged(decision, word.nbgrader, rules, stamp)
 
 
 def add_lessons(folder: ClassFolder, lessons: Iterable[str]) -> None:

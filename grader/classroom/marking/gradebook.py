@@ -18,6 +18,7 @@ from grader.classroom.folder import ClassFolder
 from grader.classroom.handout.generate import load_config
 from grader.errors import UserError
 
+_MOST_LOOKED_UP = 900  # for more rows, the whole table is read: an old SQLite takes 999 values
 _ADVICE = {
     "SQLITE_FULL": MAKE_ROOM,
     "SQLITE_IOERR": f"Is the disk full? {MAKE_ROOM}",
@@ -62,10 +63,12 @@ def watch_other_writers(db: Any) -> Callable[[], bool]:
 def upsert(
     db: Any, model: Any, keys: list[str], rows: Iterable[dict[str, Any]]
 ) -> dict[tuple, str]:
-    """Insert the rows that are new and update those that differ. Returns every row's id, by key."""
+    """Insert the rows that are new and update those that differ. Returns their ids, by key."""
     rows = list(rows)
     names = list({"id", *keys, *(name for row in rows for name in row)})
     stored = db.query(*(getattr(model, name) for name in names))
+    if len(wanted := {row[keys[-1]] for row in rows}) <= _MOST_LOOKED_UP:
+        stored = stored.filter(getattr(model, keys[-1]).in_(wanted))
     existing = {tuple(getattr(old, key) for key in keys): old for old in stored}
     ids = {key: old.id for key, old in existing.items()}
     new, changed = [], []

@@ -50,5 +50,15 @@ def rules_if_in_step(folder: ClassFolder, basis: str, settings: Settings) -> Nbg
     )
 
 
+def note_works(folder: ClassFolder, stamp: str, bases: list[str]) -> None:
+    """The gradebook with this stamp shows each of these works, and holds no unseen mark."""
+    memos.keep(folder, "works-shown", stamp, bases if stamp else [])
+
+
+def works_as_we_left_them(folder: ClassFolder) -> set[str]:
+    """None at all if anyone has written to the gradebook since."""
+    return set(memos.recall(folder, "works-shown", gradebook_stamp(folder)) or [])
+
+
 def _with_what_is_shown(folder: ClassFolder, basis: str, stamp: str) -> str:
     return digest(basis, stamp, memos.listing(folder.root / "autograded"))

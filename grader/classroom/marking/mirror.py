@@ -3,7 +3,7 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,13 +27,25 @@ Row = dict[str, Any]
 
 
 def mirror(
-    db: Any, folder: ClassFolder, decision: Decision, facts: Facts, word: Word, before: Shown
+    db: Any,
+    folder: ClassFolder,
+    decision: Decision,
+    facts: Facts,
+    word: Word,
+    before: Shown,
+    shown_already: Collection[str],
 ) -> Shown:
     """In one transaction. Work that is waiting to be judged stays as it was last shown."""
     quizzes = folder.quizzes  # nbgrader knows nothing of them
     works = [work for work in decision.works if work.judged and work.lesson not in quizzes]
-    for lesson in sorted({work.lesson for work in works}):
-        update_cells(db, folder, lesson)
+    lessons = sorted({work.lesson for work in works})
+    edited = [lesson for lesson in lessons if update_cells(db, folder, lesson)]
+
+    def is_shown(work: Work) -> bool:
+        is_same = work.lesson not in edited and basis_of(work, decision, word) in shown_already
+        return is_same and _notebook_in(folder, "autograded", work).exists()
+
+    works = [work for work in works if not is_shown(work)]
     kept = {key: old for key, old in before.works.items() if _has_notebook(decision, *key)}
     for key in before.works.keys() - kept.keys():
         _withdraw(db, folder, before.works[key].row, *key)
@@ -53,6 +65,17 @@ def mirror(
     ledger.save(db, after, before)
     db.commit()
     return after
+
+
+def basis_of(work: Work, decision: Decision, word: Word) -> str:
+    """A digest of all that the work's rows and notebooks are made from."""
+    who, lesson = work.student.id, work.lesson
+    extension = decision.deadlines[lesson].extensions.get(who)
+    return digest(work.digest, extension, word.nbgrader.extensions.get((who, lesson)))
+
+
+def _notebook_in(folder: ClassFolder, directory: str, work: Work) -> Path:
+    return folders.notebook_path(Path(folder.root, directory, work.student.id), work.lesson)
 
 
 def _has_notebook(decision: Decision, student: str, lesson: str) -> bool:
@@ -164,10 +187,8 @@ def _as_shown(work: Work, row: str, decision: Decision, word: Word) -> ShownWork
 
 def _write_notebooks(folder: ClassFolder, work: Work, new: ShownWork, old: ShownWork | None) -> str:
     """Returns the SHA-256 of our copy in submitted/."""
-    submitted, autograded = (
-        folders.notebook_path(folder.root / directory / work.student.id, work.lesson)
-        for directory in ("submitted", "autograded")
-    )
+    submitted = _notebook_in(folder, "submitted", work)
+    autograded = _notebook_in(folder, "autograded", work)
     if old and old.result == new.result and autograded.exists():
         return old.submitted
     _copy(folder, work, "autograded", autograded)

@@ -11,6 +11,7 @@ from grader.checking.result import Status
 from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.hand_ins import grouped
 from grader.classroom.deciding.scores import Score
+from grader.classroom.folder import digest
 from grader.classroom.output import rich_text
 from grader.classroom.output.lesson_words import ExerciseWords, LessonWords
 from grader.classroom.output.outcomes import Outcome, outcome_of
@@ -48,6 +49,15 @@ class FeedbackPages:
         self.auto_only = bool(upload and upload.auto_only)
         self.uploads = [upload for upload in decision.columns if words.name in upload.lessons]
         self._cards: dict[tuple, Card] = {}
+        named = [words.name, *(lesson for upload in self.uploads for lesson in upload.lessons)]
+        self._shared = digest(words, self.auto_only, self.uploads, [*map(titles.get, named)])
+
+    def basis(self, work: Work) -> str:
+        """A digest of all that the work's page is made from."""
+        who, decision = work.student.id, self.decision
+        sums = [decision.grade(who, upload) for upload in self.uploads]
+        sent = [bool(decision.work(who, name)) for one in self.uploads for name in one.lessons]
+        return digest(self._shared, work.digest, sums, sent)
 
     def page(self, work: Work) -> str:
         cards = [self._card(score) for score in work.scores]

@@ -1,5 +1,6 @@
 """Collects new marks, decides, and writes the outcome everywhere that it is shown."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from grader.classroom import memos, records, settings
@@ -10,6 +11,7 @@ from grader.classroom.facts import Facts
 from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.handout import versions
 from grader.classroom.judging import results
+from grader.classroom.judging.results import Judged, Key
 from grader.classroom.marking import in_step
 from grader.classroom.output import history
 
@@ -22,18 +24,25 @@ class Published:
     changes: list[history.Change]  # since the last command
 
 
-def publish(folder: ClassFolder, command: str, facts: Facts | None = None) -> Published:
-    return write_results(
-        folder, current_decision(folder, facts or records.load_facts(folder)), command
-    )
+def publish(
+    folder: ClassFolder,
+    command: str,
+    facts: Facts | None = None,
+    judged: Mapping[Key, Judged] | None = None,
+) -> Published:
+    """`facts` and `judged` are read from the folder, unless the caller has them already."""
+    decision = current_decision(folder, facts or records.load_facts(folder), judged)
+    return write_results(folder, decision, command)
 
 
-def current_decision(folder: ClassFolder, facts: Facts) -> Decision:
+def current_decision(
+    folder: ClassFolder, facts: Facts, judged: Mapping[Key, Judged] | None = None
+) -> Decision:
     """With whatever has been marked in the formgrader. The gradebook then shows the same."""
     chosen = settings.read(folder.root)
     found = list(parties(facts, chosen))
     counted = filter(None, (party.choice.notebook for party in found))
-    judged = results.load_all(folder, map(results.key_of, counted))
+    judged = judged or results.load_all(folder, map(results.key_of, counted))
     lessons = {party.lesson for party in found}.intersection(folder.lessons)
     word = Word(chosen, {name: versions.lesson_digest(folder, name) for name in sorted(lessons)})
     if {party.lesson for party in found}.intersection(folder.quizzes):

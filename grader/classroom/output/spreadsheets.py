@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from grader.checking.result import Status
@@ -32,6 +32,7 @@ def _as_csv(rows: Iterable[Row]) -> str:
     return text.getvalue()
 
 
+@lru_cache(maxsize=4096)  # most cells repeat
 def _cell(value: Any) -> str:
     if not isinstance(value, str):
         return "" if value is None else f"{round(value, 4):g}"
