@@ -10,6 +10,7 @@ from grader.checking.calling import (
     call_all,
     functions_used,
     names_lacking,
+    names_used,
 )
 from grader.checking.edits import edited_function, list_edits, source_of
 from grader.checking.watchdog import watchdog
@@ -25,6 +26,7 @@ class Look:
     is_callable: bool
     uses: list[str]  # the student's other functions that it mentions
     lacks: Sequence[str] = ()  # the undefined names that it mentions
+    mentions: Sequence[str] = ()  # every global name and attribute, its helpers' too
 
 
 class Answer(Protocol):
@@ -62,6 +64,7 @@ class LocalAnswer:
             callable(self.value),
             functions_used(self.value),
             names_lacking(self.value),
+            names_used(self.value),
         )
 
     def call(self, pickled_inputs: bytes, count: int, stand_ins: StandIns) -> list[Outcome]:

@@ -5,6 +5,7 @@ This runs in the same process as the student's code, so it knows nothing of expe
 
 import io
 import logging
+import operator
 import pickle
 import sys
 import threading
@@ -103,7 +104,25 @@ def _call(
     answer: Callable[..., Any], args: Sequence[Any], watched: bool, capture: Capture
 ) -> Outcome:
     args = [trusted(arg) if callable(arg) else arg for arg in args]
-    before = [_fingerprint(arg) for arg in args]
+    before = list(map(_fingerprint, args))
+    try:
+        value, library = _watched(answer, args) if watched else (_value_of(answer, args), "")
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return failure(error)._replace(printed=capture.take())
+    after = list(map(_fingerprint, args))
+    changed = -1 if after == before else list(map(operator.eq, after, before)).index(False)
+    return as_outcome(value, capture.take(), changed, library)
+
+
+def _value_of(answer: Callable[..., Any], args: Sequence[Any]) -> Any:
+    value = answer(*args)
+    return to_plain(value) if isinstance(value, Iterator) else value  # its work is done only now
+
+
+def _watched(answer: Callable[..., Any], args: Sequence[Any]) -> tuple[Any, str]:
+    """The value, and the first of LIBRARIES that the call used."""
     modules: set[str] = set()
 
     def watch(frame: FrameType, event: str, arg: Any) -> None:
@@ -112,24 +131,12 @@ def _call(
         if is_new and not _importing(frame):
             modules.add(str(module))
 
-    previous = sys.gettrace(), threading.gettrace()
-    if watched:
+    with _same_tracers():
         threading.settrace(watch)
         sys.settrace(watch)
-    try:
-        value = answer(*args)
-        if isinstance(value, Iterator):  # its work is done only now
-            value = to_plain(value)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        return failure(error)._replace(printed=capture.take())
-    finally:
-        sys.settrace(previous[0])
-        threading.settrace(previous[1])
-    changed = next((i for i, arg in enumerate(args) if _fingerprint(arg) != before[i]), -1)
-    used = [name for name in LIBRARIES if modules and any(m.startswith(name) for m in modules)]
-    return as_outcome(value, capture.take(), changed, used[0] if used else "")
+        value = _value_of(answer, args)
+    used = (name for name in LIBRARIES for module in modules if module.startswith(name))
+    return value, next(used, "")
 
 
 def as_outcome(value: Any, printed: str = "", changed: int = -1, library: str = "") -> Outcome:
@@ -170,7 +177,10 @@ def _importing(frame: FrameType) -> bool:
 def _fingerprint(arg: Any) -> Any:
     if isinstance(arg, np.ndarray):
         return arg.shape, arg.tobytes()
-    return repr(arg) if isinstance(arg, list | dict) else None
+    if isinstance(arg, dict):  # an array's repr is slow, and leaves most of a long one out
+        values = (_fingerprint(v) if type(v) is np.ndarray else repr(v) for v in arg.values())
+        return [*arg, *values]
+    return repr(arg) if isinstance(arg, list) else None
 
 
 def names_used(answer: Any) -> list[str]:

@@ -1,6 +1,7 @@
 """Mistakes that any exercise can have, made from its reference, so that none needs listing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -54,15 +55,19 @@ _CHANGED_VALUES: list[tuple[str, str, str, Callable[[np.ndarray], Any]]] = [
 ]  # fmt: skip
 
 
+@lru_cache(maxsize=2048)  # the same object each time, so that its results are remembered
+def _altered(
+    exercise: Exercise, name: str, does: str, nudge: str, change: Callable[[np.ndarray], Any]
+) -> Mistake:
+    def faulty(*args: Any) -> Any:
+        return change(np.asarray(exercise.reference(*args), dtype=float))
+
+    return Mistake(name, f"Your function {does}.", nudge, faulty)
+
+
 def changed_values(exercise: Exercise, attempts: Sequence[Attempt]) -> Iterator[Mistake]:
     """The right value, altered on its way out."""
-
-    def altered(name: str, does: str, nudge: str, change: Callable[[np.ndarray], Any]) -> Mistake:
-        def faulty(*args: Any) -> Any:
-            return change(np.asarray(exercise.reference(*args), dtype=float))
-
-        return Mistake(name, f"Your function {does}.", nudge, faulty)
-
+    altered = partial(_altered, exercise)
     for row in _CHANGED_VALUES:
         yield altered(*row)
     pairs = _number_pairs(attempts)
@@ -74,7 +79,7 @@ def changed_values(exercise: Exercise, attempts: Sequence[Attempt]) -> Iterator[
                 "rounded the result",
                 does if places else "rounds its result to a whole number",
                 "Return the exact value. Round only when you print.",
-                lambda v, rounding=rounding: rounding(v, places),  # type: ignore[misc]
+                lambda v, rounding=rounding: rounding(v, places),
             )
         yield altered(
             "returned a percentage",
@@ -110,8 +115,13 @@ def _number_pairs(attempts: Sequence[Attempt]) -> list[tuple[float, float]]:
     ]
 
 
-def changed_inputs(exercise: Exercise) -> Iterator[Mistake]:
+@lru_cache(maxsize=128)
+def changed_inputs(exercise: Exercise) -> list[Mistake]:
     """The right calculation, on the wrong input."""
+    return list(_changed_inputs(exercise))
+
+
+def _changed_inputs(exercise: Exercise) -> Iterator[Mistake]:
     reference, names = exercise.reference, exercise.parameters
 
     for i, (first, second) in enumerate(zip(names, names[1:], strict=False)):
@@ -163,9 +173,14 @@ def other_metrics(exercise: Exercise, others: Sequence[Exercise]) -> Iterator[Mi
     for other in others:
         alike = other.parameters == exercise.parameters[: len(other.parameters)]
         if other is not exercise and alike and not (other.judge or other.allows_sklearn):
-            yield Mistake(
-                f"computed {other.name}",
-                f"Your function computes `{other.name}`, not `{exercise.name}`.",
-                "Put the two definitions side by side. Where do they differ?",
-                lambda *a, other=other: other.reference(*a[: len(other.parameters)]),
-            )
+            yield _computed_instead(exercise, other)
+
+
+@lru_cache(maxsize=2048)
+def _computed_instead(exercise: Exercise, other: Exercise) -> Mistake:
+    return Mistake(
+        f"computed {other.name}",
+        f"Your function computes `{other.name}`, not `{exercise.name}`.",
+        "Put the two definitions side by side. Where do they differ?",
+        lambda *a: other.reference(*a[: len(other.parameters)]),
+    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.checking.plain_data import is_number
-from grader.checking.suite import Attempt
+from grader.checking.suite import Attempt, evaluate_on
 from grader.exercises import Exercise, Mistake
 from grader.exercises.binary import divide, on_counts
 from reference_impl import binary_counts
@@ -26,7 +26,8 @@ def formula_mistakes(exercise: Exercise, attempts: Sequence[Attempt]) -> list[Mi
     if not exercise.binary or exercise.parameters != ["y_true", "y_pred"]:
         return []
     usable = [(t, o) for t, o in attempts if is_number(o.value) and is_number(t.expected)]
-    counts = np.array([[*binary_counts(*trial.args), 1] for trial, _ in usable]).reshape(-1, 5)
+    counts = np.array([[*evaluate_on(binary_counts, t).value, 1] for t, _ in usable])
+    counts = counts.reshape(-1, 5)
     full = counts.all(axis=1)
     if full.sum() < 8:
         return []
@@ -49,7 +50,8 @@ def _fit(counts: np.ndarray, values: np.ndarray) -> Formula | None:
         return None
     # The row with the largest counts leaves few candidates for the other rows to test.
     probe = counts.sum(axis=1).argmax()
-    tops, bottoms = np.nonzero(np.abs(sums[:, None, probe] - values[probe] * sums[:, probe]) < 1e-7)
+    gaps = np.subtract.outer(sums[:, probe], values[probe] * sums[:, probe])
+    tops, bottoms = np.divmod(np.flatnonzero(np.abs(gaps, out=gaps) < 1e-7), len(_SUMS))
     fits = (np.abs(sums[tops] - values * sums[bottoms]) < 1e-7).all(axis=1)
     if not fits.any():
         return None

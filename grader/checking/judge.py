@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.checking import crashes, written
+from grader.checking import crashes
 from grader.checking.answer import Answer, StandIns
 from grader.checking.calling import DIED, TIMEOUT, Outcome, OutOfTime
 from grader.checking.credit import (
@@ -109,8 +109,7 @@ def _may_be_slow(exercise: Exercise, answer: Answer) -> bool:
     """It goes through the cases once for each threshold of a fine grid."""
     if "scores" not in exercise.parameters or exercise.allows_sklearn:
         return False
-    makes_range = written.read(answer.source()).has & {"arange()", "linspace()"}
-    return bool(makes_range) and has_grid(answer)
+    return bool({"arange", "linspace"}.intersection(answer.look().mentions)) and has_grid(answer)
 
 
 def judge_value(question: Question, value: Any) -> Result:

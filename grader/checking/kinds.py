@@ -9,3 +9,9 @@ from grader.exercises import Trait
 @lru_cache(maxsize=4096)
 def kinds_of(trial: Trial) -> frozenset[Trait]:
     return trial.traits | {clue for clue in trial.exercise.clues if clue.test(*trial.args)}
+
+
+@lru_cache(maxsize=4096)
+def is_of_kind(trial: Trial, kind: Trait) -> bool:
+    """For any kind, whether or not the exercise declares it."""
+    return bool(kind.test(*trial.args))

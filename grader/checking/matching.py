@@ -10,7 +10,7 @@ from grader.checking.formulas import formula_mistakes
 from grader.checking.kinds import kinds_of
 from grader.checking.plain_data import leaves, same
 from grader.checking.shrink import rows_of
-from grader.checking.suite import Attempt, Trial, evaluate
+from grader.checking.suite import Attempt, Trial, evaluate_on
 from grader.exercises import Exercise, Mistake
 
 FEWEST_INPUTS = 6  # on fewer than this, two different causes agree too easily
@@ -26,7 +26,7 @@ class Match:
 
     def explains(self, attempt: Attempt) -> bool:
         trial, outcome = attempt
-        faulty = evaluate(self.mistake.faulty, trial.args)
+        faulty = evaluate_on(self.mistake.faulty, trial)
         if is_undefined(outcome) and is_undefined(faulty) and (outcome.error or faulty.error):
             return True
         if outcome.error or faulty.error:
@@ -35,7 +35,7 @@ class Match:
 
     def alone_spoils(self, trial: Trial) -> bool:
         """This mistake, with no other, gets the input wrong."""
-        return not trial.accepts(evaluate(self.mistake.faulty, trial.args))
+        return not trial.accepts(evaluate_on(self.mistake.faulty, trial))
 
 
 def is_undefined(outcome: Outcome) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 OBJECT = "<object>"  # the key of a dict that stands for a value with no plain form
 MOST_ITEMS = 50_000
 _SIMPLE = (bool, float, type(None))
+_WHOLE, _SEQUENCES = (int, np.integer), (list, tuple, range)
 
 
 def to_plain(value: Any) -> Any:
@@ -30,29 +31,40 @@ def _convert(value: Any, room: list[int], depth: int) -> Any:
         raise OverflowError
     if type(value) in _SIMPLE:
         return value
+    if isinstance(value, _WHOLE):
+        return int(value) if abs(int(value)) < 2**64 else float(value)
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, _SEQUENCES):
+        return [_convert(item, room, depth + 1) for item in value]
+    if type(value) is np.ndarray:
+        return _from_array(value, room, depth)
+    return _convert_rare(value, room, depth)
+
+
+def _convert_rare(value: Any, room: list[int], depth: int) -> Any:
     if isinstance(value, str):
         return str(value)[:5000]
     if isinstance(value, np.bool_):
         return bool(value)
-    if isinstance(value, int | np.integer):
-        return int(value) if abs(int(value)) < 2**64 else float(value)
-    if isinstance(value, float | numbers.Real) or type(value).__name__ == "Decimal":
+    if isinstance(value, numbers.Real) or type(value).__name__ == "Decimal":
         return float(value)
-    if isinstance(value, list | tuple | range):
-        return [_convert(item, room, depth + 1) for item in value]
     if isinstance(value, MappingView | Iterator) and not isinstance(value, io.IOBase):
         return [_convert(item, room, depth + 1) for item in _unspent(value)]
     if isinstance(value, Mapping):
         return {str(key): _convert(item, room, depth + 1) for key, item in value.items()}
     if hasattr(type(value), "__array__") and not isinstance(value, np.generic):
-        array = np.asarray(value)
-        if array.size > room[0]:
-            raise OverflowError
-        if array.dtype.kind in "biuf":
-            room[0] -= array.size
-            return array.astype(float).tolist() if array.itemsize > 8 else array.tolist()
-        return _convert(array.tolist(), room, depth + 1)
+        return _from_array(np.asarray(value), room, depth)
     return {OBJECT: "function" if callable(value) else type(value).__name__}
+
+
+def _from_array(array: np.ndarray, room: list[int], depth: int) -> Any:
+    if array.size > room[0]:
+        raise OverflowError
+    if array.dtype.kind in "biuf":
+        room[0] -= array.size
+        return array.astype(float).tolist() if array.itemsize > 8 else array.tolist()
+    return _convert(array.tolist(), room, depth + 1)
 
 
 def _unspent(items: Any) -> Any:

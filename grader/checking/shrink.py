@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,8 +20,7 @@ def shrink(
     still_shows: Callable[[Attempt], bool],
 ) -> Attempt:
     for _ in range(20):
-        # A smaller input that is special in a new way could fail for a new reason.
-        candidates = [t for t in _smaller(attempt[0]) if kinds_of(t) <= kinds_of(attempt[0])]
+        candidates = _smaller_and_no_stranger(attempt[0])
         smaller = next(filter(still_shows, run(candidates)), None) if candidates else None
         if smaller is None:
             break
@@ -36,6 +36,12 @@ def rows_of(trial: Trial) -> int:
 def keep_rows(parameters: list[str], args: tuple, rows: np.ndarray | slice) -> tuple:
     named = zip(parameters, args, strict=False)
     return tuple(arg[rows] if name in PER_CASE else arg for name, arg in named)
+
+
+@lru_cache(maxsize=256)
+def _smaller_and_no_stranger(trial: Trial) -> list[Trial]:
+    """A smaller input that is special in a new way could fail for a new reason."""
+    return [smaller for smaller in _smaller(trial) if kinds_of(smaller) <= kinds_of(trial)]
 
 
 def _smaller(trial: Trial) -> Iterator[Trial]:

@@ -110,6 +110,11 @@ def evaluate(function: Callable[..., Any], args: Sequence[Any]) -> Outcome:
             return Outcome(error=type(error).__name__, message=str(error))
 
 
+@lru_cache(maxsize=8192)  # a class makes the same few mistakes, on the same inputs
+def evaluate_on(function: Callable[..., Any], trial: Trial) -> Outcome:
+    return evaluate(function, trial.args)
+
+
 def make_trial(exercise: Exercise, case: Case) -> Trial:
     outcome = evaluate(exercise.reference, case.args)
     if outcome.error:

@@ -9,7 +9,7 @@ from grader.checking.advice import BY_HAND
 from grader.checking.calling import Outcome
 from grader.checking.example import show
 from grader.checking.hollow import nothing
-from grader.checking.kinds import kinds_of
+from grader.checking.kinds import is_of_kind, kinds_of
 from grader.checking.matching import FEWEST_INPUTS, ROUGHLY, is_constant, is_undefined
 from grader.checking.plain_data import OBJECT, describe, is_number, same, shape
 from grader.checking.suite import Attempt, Trial
@@ -148,8 +148,8 @@ def _special_inputs(
         kinds += _EMPTY_BOXES
     best, best_share = None, 0.3
     for kind in kinds:
-        if all(kind.test(*trial.args) for trial, _ in [example, *wrong]):
-            count = sum(bool(kind.test(*trial.args)) for trial, _ in attempts)
+        if all(is_of_kind(trial, kind) for trial, _ in [example, *wrong]):
+            count = sum(is_of_kind(trial, kind) for trial, _ in attempts)
             if len(wrong) / count > best_share and len(attempts) - count >= 4:
                 best, best_share = kind, len(wrong) / count
     if best is None:

@@ -9,7 +9,7 @@ from grader.checking.kinds import kinds_of
 from grader.checking.locate import NUDGES, edits_to_try
 from grader.checking.matching import FEWEST_INPUTS, Match, is_constant, is_undefined
 from grader.checking.plain_data import is_number, same
-from grader.checking.suite import Attempt, Suite, Trial, evaluate
+from grader.checking.suite import Attempt, Suite, Trial, evaluate_on
 from grader.exercises import Finding, Mistake
 
 _CLOSE = 1e-9
@@ -29,7 +29,7 @@ def find_two_slips(answer: Answer, attempts: Sequence[Attempt], budget: Budget) 
     if all(map(_picks_a_score, failing)):
         return None
     probe = min(failing, key=lambda trial: abs(trial.size - 24))
-    known = [(m, evaluate(m.faulty, probe.args)) for m in probe.exercise.mistakes]
+    known = [(m, evaluate_on(m.faulty, probe)) for m in probe.exercise.mistakes]
     stages = [Suite([probe]), Suite(failing[-2:]), Suite(list(before))]
     for index, (kind, fragment) in enumerate(edits_to_try(answer)):
         if kind not in NUDGES:  # a doubtful change may itself make the second mistake

@@ -17,6 +17,8 @@ from grader.lessons import bound_names
 ANY_NAME = "*"  # what `from x import *` would have bound
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
 _DEFINITION = re.compile(r"(?m)^(?:def +|class +|type +)?(\w+) *[(\[=:]")
+_ASSIGNMENT = re.compile(r"\w+ = ")
+_PASTED_PROMPT = re.compile(r"In \[\d+\]:|\.\.\.:")
 _MOST_TRIES = 400  # at parsing parts of a cell that has a syntax error
 
 
@@ -59,11 +61,13 @@ class CellRunner:
     def _parse(self, source: str, filename: str) -> tuple[Outcome, list[ast.stmt]]:
         code = source
         try:
-            # Blank lines at the top are dropped by IPython, and line numbers must not shift.
-            blank_lines = source[: len(source) - len(source.lstrip("\n"))]
-            code = blank_lines + self.shell.transform_cell(source)
-            linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
-            return Outcome(), ast.parse(code, filename).body
+            if (tree := _as_plain_python(source, filename)) is None:
+                # Blank lines at the top are dropped by IPython, and line numbers must not shift.
+                blank_lines = source[: len(source) - len(source.lstrip("\n"))]
+                code = blank_lines + self.shell.transform_cell(source)
+            lines = (code.removesuffix("\n") + "\n").splitlines(True)
+            linecache.cache[filename] = (len(code), None, lines, filename)
+            return Outcome(), (tree or ast.parse(code, filename)).body
         except Exception as error:
             if cause := obstacle_in(error):
                 self.lost |= dict.fromkeys(_DEFINITION.findall(source), cause)
@@ -102,6 +106,16 @@ class CellRunner:
         elif text.startswith("get_ipython().run_line_magic('run'"):
             names = frozenset([ANY_NAME])
         self.lost |= dict.fromkeys(names, cause)
+
+
+def _as_plain_python(source: str, filename: str) -> ast.Module | None:
+    """None if IPython may read it otherwise. To ask it takes longer than most cells do."""
+    may_be_a_magic = "\n" not in source.strip() and not _ASSIGNMENT.match(source)  # such as `ls`
+    if may_be_a_magic or _PASTED_PROMPT.search(source):
+        return None
+    with suppress(SyntaxError):
+        return ast.parse(source, filename)
+    return None
 
 
 def _readable_statements(source: str) -> Iterator[ast.stmt]:

@@ -154,13 +154,16 @@ class Launcher:
         return "".join(errors[-1:])
 
     def _fork(self, control: socket.socket, scratch: str, modules: Sequence[str]) -> Started:
-        ours, theirs = socket.socketpair()
-        with ours, theirs:
-            socket.send_fds(control, [pickle.dumps((scratch, modules))], [theirs.fileno()])
-            pid = pickle.loads(control.recv(256))
-            return Started(
-                pid, ours.makefile("wb"), ours.makefile("rb"), lambda: control.send(b".")
-            )
+        # Pipes, since reading from a two-way socket wakes the other end for nothing.
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        try:
+            request = pickle.dumps((scratch, modules))
+            socket.send_fds(control, [request], [their_requests, their_replies])
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        return Started(pickle.loads(control.recv(256)), *streams, lambda: control.send(b"."))
 
     def _spawn(self, scratch: str, modules: Sequence[str]) -> Started:
         process = self._python("spawned", stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -158,7 +158,7 @@ class RemoteAnswer:
 
     def look(self) -> Look:
         seen = self._seen
-        names = _texts(seen.get("uses")), _texts(seen.get("lacks"))
+        names = (_texts(seen.get(key)) for key in ("uses", "lacks", "mentions"))
         return Look(seen["outcomes"][0], bool(seen.get("callable")), *names)
 
     @property

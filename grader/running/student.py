@@ -36,6 +36,7 @@ _UNEVENTFUL = Outcome()[1:]
 def make_shell() -> InteractiveShell:
     config = Config()
     config.HistoryManager.enabled = False
+    config.InteractiveShell.xmode = "Minimal"  # it formats each error for its history
     shell = InteractiveShell.instance(config=config)
     for magic in ("pip", "conda", "uv", "matplotlib"):  # slow, and of no use without a browser
         shell.register_magic_function(lambda line: None, magic_name=magic)
@@ -109,6 +110,7 @@ class Student:
                 "callable": callable(kept.value),
                 "uses": uses,
                 "lacks": calling.names_lacking(kept.value),
+                "mentions": calling.names_used(kept.value),
                 "obstacle": kept.obstacle,
                 "cells": [f.__code__.co_filename for f in functions if hasattr(f, "__code__")],
             }

@@ -78,7 +78,7 @@ def forking() -> None:
     shell = student.make_shell()
     shell.transform_cell("pass")  # its first use is slow
     while True:
-        request, channels, *_ = socket.recv_fds(control, 2**16, 1)
+        request, channels, *_ = socket.recv_fds(control, 2**16, 2)
         if not request:
             return
         scratch, modules = pickle.loads(request)
@@ -88,8 +88,9 @@ def forking() -> None:
         if not (pid := os.fork()):
             control.close()
             ours.close()
-            _child(shell, confinement, theirs, channels[0], scratch, limits)
-        os.close(channels[0])
+            _child(shell, confinement, theirs, channels, scratch, limits)
+        for channel in channels:
+            os.close(channel)
         theirs.close()
         try:
             with ours:
@@ -129,7 +130,7 @@ def _child(
     shell: Any,
     confinement: "Confinement | None",
     parent: socket.socket,
-    channel: int,
+    channels: list[int],
     scratch: str,
     limits: Limits,
 ) -> NoReturn:
@@ -139,8 +140,9 @@ def _child(
             if confinement and (listener := confinement.enter(Path(scratch))):
                 with listener:
                     socket.send_fds(parent, [b"."], [listener.fileno()])
-        os.set_inheritable(channel, False)
-        requests, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
+        for channel in channels:
+            os.set_inheritable(channel, False)
+        requests, replies = os.fdopen(channels[0], "rb"), os.fdopen(channels[1], "wb")
         _become_student(shell, requests, replies, scratch, limits)
     except BaseException:
         traceback.print_exc()
