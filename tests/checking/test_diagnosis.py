@@ -2,9 +2,11 @@
 
 import ast
 import itertools
+import pickle
 import re
 from unittest import mock
 
+import numpy as np
 import pytest
 
 from grader.checking import advice, calling, written
@@ -155,3 +157,12 @@ def test_the_example_shows_the_mistake_that_is_named():
         "    return tp / (tp + fp + 1e-8)"
     )
     assert re.search("FP|FN", repr(verdict("recall", function(source)).example))
+
+
+def test_a_change_deep_inside_a_dict_of_long_arrays_is_seen():
+    def spoil(name, models):
+        models[name][1000] += 1e-12
+
+    inputs = pickle.dumps([(["a", {"a": np.zeros(2000)}], False)])
+    (outcome,) = calling.call_all(spoil, inputs, {}, lambda index: None)
+    assert outcome.changed == 1
