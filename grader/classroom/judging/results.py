@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from grader.checking.result import Result
+from grader.checking.result import Result, Status
 from grader.classroom import records
 from grader.classroom.facts import Arrival
 from grader.classroom.folder import ClassFolder, digest
@@ -102,8 +102,20 @@ def load(folder: ClassFolder, key: Key) -> Judged | None:
         data = records.parse(content := path.read_bytes(), path)
     except (FileNotFoundError, UserError):  # a damaged result is simply judged again
         return None
-    items = [Item(**i | {"result": Result.from_dict(i["result"])}) for i in data["items"]]
+    items = [Item(**i | {"result": _result(i["result"])}) for i in data["items"]]
     return Judged(**data | {"items": items, "checksum": hashlib.sha256(content).hexdigest()})
+
+
+def _result(data: dict[str, Any]) -> Result:
+    """Most say no more than that an exercise was passed, and one object serves for all of those."""
+    if any(value for name, value in data.items() if name not in ("exercise", "status")):
+        return Result.from_dict(data)
+    return _bare_result(data["exercise"], data["status"])
+
+
+@cache
+def _bare_result(exercise: str, status: str) -> Result:
+    return Result(exercise, Status(status))
 
 
 def load_all(folder: ClassFolder, keys: Iterable[Key]) -> dict[Key, Judged]:

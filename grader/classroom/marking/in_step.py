@@ -34,14 +34,16 @@ def note(folder: ClassFolder, basis: str, stamp: str, rules: NbgraderRules) -> N
     data = {
         "due": {lesson: due.isoformat() for lesson, due in rules.due.items()},
         "extensions": [[*key, time.total_seconds()] for key, time in rules.extensions.items()],
+        "notebooks": _notebooks_shown(folder),
     }
-    memos.keep(folder, "gradebook", _with_what_is_shown(folder, basis, stamp), data)
+    memos.keep(folder, "gradebook", digest(basis, stamp), data)
 
 
 def rules_if_in_step(folder: ClassFolder, basis: str, settings: Settings) -> NbgraderRules | None:
     if not (stamp := gradebook_stamp(folder)):
         return None
-    if not (data := memos.recall(folder, "gradebook", _with_what_is_shown(folder, basis, stamp))):
+    data = memos.recall(folder, "gradebook", digest(basis, stamp))
+    if not data or data["notebooks"] != _notebooks_shown(folder):
         return None
     return NbgraderRules(
         percent_per_day(settings.late_percent_per_day),
@@ -60,5 +62,5 @@ def works_as_we_left_them(folder: ClassFolder) -> set[str]:
     return set(memos.recall(folder, "works-shown", gradebook_stamp(folder)) or [])
 
 
-def _with_what_is_shown(folder: ClassFolder, basis: str, stamp: str) -> str:
-    return digest(basis, stamp, memos.listing(folder.root / "autograded"))
+def _notebooks_shown(folder: ClassFolder) -> str:
+    return memos.listing(folder.root / "autograded")

@@ -50,7 +50,8 @@ def current_decision(
 
         word = with_quizzes(folder, found, facts.students, word)
 
-    basis = _basis(folder, facts, word)
+    cached = memos.listing(*(results.folder_of(folder, name) for name in word.lesson_digests))
+    basis = _basis(folder, facts, word, cached)
     if rules := in_step.rules_if_in_step(folder, basis, chosen):
         decision = decide(facts, replace(word, nbgrader=rules), judged)
         return replace(decision, basis=digest(basis, rules.due, rules.extensions))
@@ -60,16 +61,15 @@ def current_decision(
     done = exchange(folder, facts, word, judged)
     if not done.stamp:
         return done.decision
-    basis = _basis(folder, facts, word)  # with the marks just taken in
+    basis = _basis(folder, facts, word, cached)  # with the marks just taken in
     in_step.note(folder, basis, done.stamp, done.rules)
     return replace(done.decision, basis=digest(basis, done.used.due, done.used.extensions))
 
 
-def _basis(folder: ClassFolder, facts: Facts, word: Word) -> str:
+def _basis(folder: ClassFolder, facts: Facts, word: Word, cached: str) -> str:
     """A digest of all that `decide` is given, apart from uploads and nbgrader's rules."""
     logs = (folder.records / log for log in _LOGS_BEHIND_GRADES)
-    cached = (results.folder_of(folder, lesson) for lesson in word.lesson_digests)
-    return digest(word.settings, word.lesson_digests, facts.students, memos.listing(*logs, *cached))
+    return digest(word.settings, word.lesson_digests, facts.students, memos.listing(*logs), cached)
 
 
 def write_results(folder: ClassFolder, decision: Decision, command: str) -> Published:
