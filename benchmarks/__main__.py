@@ -4,7 +4,10 @@ import importlib
 
 import click
 
-PARTS = ("interfaces", "reference", "explorers", "practice", "grading", "marking", "quiz", "site")
+PARTS = (
+    "interfaces", "reference", "explorers", "practice", "grading", "marking", "quiz", "site",
+    "term",
+)  # fmt: skip
 
 
 @click.command()

@@ -31,6 +31,8 @@ def obstacle_in(error: BaseException) -> str:
         return _newer_python((error.text or "").rstrip()[:500])
     if isinstance(error, AttributeError) and _NUMPY_CHANGES.search(str(error)):
         return f"it needs another version of NumPy ({what})"
+    if isinstance(error, OSError) and "pty devices" in str(error):
+        return "it runs a shell command with `!`, which needs a terminal that the sandbox lacks"
     lacks_a_thread = isinstance(error, RuntimeError) and "start new thread" in str(error)
     if isinstance(error, OSError | subprocess.SubprocessError) or lacks_a_thread:
         return f"it needs a file, or something that the sandbox does not allow ({what})"

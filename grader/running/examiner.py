@@ -222,10 +222,16 @@ class Examiner:
             result = replace(result, notes=[*result.notes, note])
         if answer.look().outcome.error != "NameError":
             return result
+        own = own or self._failed_cells_with(check.expression)
         if own and own[-1].outcome.error:  # the cell failed before it could define the answer
             return from_error(check.name, own[-1].outcome)
         says = f"The notebook does not define `{check.expression}`."
         return Result(check.name, Status.NOT_ATTEMPTED, says)
+
+    def _failed_cells_with(self, name: str) -> list[CellRun]:
+        """Those that were to define it in a block, or under a stray indent."""
+        failed = {item: run for item, run in self.cells.items() if run.outcome.error}
+        return [run for item, run in failed.items() if name in item.cell.defines_at_any_indent]
 
 
 def _would_stall_again(earlier: Moment, answers: Sequence[RemoteAnswer]) -> bool:

@@ -42,6 +42,10 @@ class SavedCell:
         return _defined_in(self.source)
 
     @property
+    def defines_at_any_indent(self) -> frozenset[str]:
+        return _defined_in("\n".join(map(str.lstrip, self.source.splitlines())))
+
+    @property
     def checks(self) -> dict[str, str]:
         """The expression that the cell passes to `check`, by exercise."""
         calls = _CHECK.findall(self.source) if "check(" in self.source else []

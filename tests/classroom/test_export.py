@@ -1,11 +1,14 @@
 """The right column, sums of lessons, group work, and one number everywhere."""
 
+import html
+import re
 import zipfile
+from contextlib import nullcontext
 
 import pytest
 
 from grader.classroom.lms import SYSTEMS
-from tests.classroom.term import L3, L4, person
+from tests.classroom.term import L3, L4, killed_at, person
 from tests.support import Notebook, hand_in
 
 SOLVED, WRONG = Notebook(), Notebook().answer("precision", "return 0.5")
@@ -113,6 +116,38 @@ def test_a_group_waits_for_one_notebook_and_one_mark(term):
     term.mark("bob", 3)
     term.grade()
     assert [row[L3] for row in term.table("grades")] == ["19", "19"]
+
+
+@pytest.mark.parametrize("step", [None, 0, 1, 2])
+def test_a_formgrader_mark_for_a_partner_outlasts_the_group(term, step):
+    term.set('[groups]\n3 = { Heron = ["ann", "bob"] }')
+    term.grade(term.folder(ann=SOLVED))
+    term.mark("bob", 3, comment="Well argued")
+    with killed_at(step) if step is not None else nullcontext():
+        term.grade()
+    term.set("")
+    term.grade()
+    assert [row[L3] for row in term.table("grades") if row["student"] == "ann"] == ["19"]
+    assert "Well argued" in term.page("ann")
+
+
+def test_each_outdated_column_is_given_its_own_command(term):
+    download, roster = term.download("canvas", person("Ann", WRONG))
+    _, total = term.download("canvas", person("Ann"), week=9, title="Total")
+    _, again = term.download("canvas", person("Ann"), week=8, title="Resit")
+    term.grade(download, "--roster", roster)
+    term.grade(term.folder(**{"40001": Notebook(L4)}))
+    term.export(roster, "--auto-only")
+    term.export(again, "--auto-only", "--column", "Resit")
+    term.export(total, "--auto-only", "--column", "Total", lessons=("3", "4"))
+    term.settle("40001", SOLVED)
+    page = (term.course / "results/report.html").read_text(encoding="utf-8")
+    shown = re.findall(r"(?s)The grade for (\w+).*?GRADES.csv (.*?) --out", html.unescape(page))
+    assert dict(shown) == {
+        "Lesson": f"--lesson {L3} --auto-only --column 'Lesson 3'",
+        "Resit": f"--lesson {L3} --auto-only --column Resit",
+        "Total": f"--lesson {L3} --lesson {L4} --auto-only",
+    }
 
 
 def test_a_folder_named_after_a_listed_group_is_its_work(term):

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import textwrap
 
 import nbformat
 import pytest
@@ -290,6 +291,7 @@ OTHERS = {
     .set("precision-answer", RIGHT.replace("y_pred):", "y_pred)"))
     .answer("npv", "return precision(1 - np.asarray(y_true, int), 1 - np.asarray(y_pred, int))"),
     "missing-colon-among-all": only_answers(lambda text: text.replace("y_pred):", "y_pred)", 1)),
+    "stray-indent": Notebook().set("precision-answer", "# mine\n" + textwrap.indent(RIGHT, "  ")),
     "unguarded": unguarded(),
     "table-with-a-gap": memorised("if len(y_true) > 1 else 7"),
     "logs-hidden-inputs": logs_hidden_inputs(),
@@ -310,6 +312,7 @@ WAITS = {
     "timed-import": (needing("%%time\nimport fancy\ntable = fancy.load()", "table[0]"), "needs fancy"),
     "imports-inside": (needing("1", "__import__('fancy')"), "needs fancy"),
     "own-file": (needing("rows = open('mine.csv').read()", "len(rows)"), "needs a file"),
+    "shell-line": (Notebook().answer("precision", "!echo hi"), "shell command"),
     "typed-in": (needing("zero = float(input())", "zero"), "typed in"),
     "older-numpy": (needing("1", "np.trapz([1]) + np.trapezoid([1]) + np.NaN"), "NumPy"),
 }  # fmt: skip
@@ -389,7 +392,7 @@ def test_what_this_machine_lacks_is_not_the_students_fault(graded, student):
     assert row["points"] == "" and WAITS[student][1] in row["note"] and student in graded[2]
 
 
-@pytest.mark.parametrize("student", ["missing-colon", "missing-colon-among-all"])
+@pytest.mark.parametrize("student", ["missing-colon", "missing-colon-among-all", "stray-indent"])
 def test_a_syntax_error_costs_once(graded, student):
     assert not_passed(graded[1][student]) | {WRITTEN: ""} == {"precision": "error", WRITTEN: ""}
     assert "<cell" not in graded[1][student]["precision"]["note"]

@@ -115,6 +115,27 @@ def test_an_extension_that_fits_nobody_holds_up_those_who_are_late(term):
     assert term.automatic() == {"Ann": None, "Bob": 16}
 
 
+@pytest.mark.parametrize("table", ["extension_days", "days_late"])
+def test_days_for_someone_who_has_left_hold_nobody_up(term, table):
+    people = person("Ann", SOLVED, at=LATE), person("Bob", SOLVED, at=LATE)
+    download, roster = term.download("blackboard", *people)
+    rules = f"{PENALTY}{DUE}[{table}]\n3 = {{ s0001 = 1 }}"
+    term.set(rules)
+    term.grade(download)
+    before = term.automatic()
+    term.set(f'leave_out = ["{term.id_of("Ann")}"]\n{rules}')
+    said = term.grade()
+    assert "they were put under leave_out" in said and "fits no one" not in said
+    assert term.export(roster, "--auto-only") == {"Bob": before["Bob"]}
+    assert "They are under leave_out" in term.said
+
+
+def test_leave_out_by_a_login_says_which_id_to_write(term):
+    download, roster = term.download("canvas", person("Ann", SOLVED))
+    term.set('leave_out = ["s0001"]')
+    assert 'write "40001" in place of "s0001"' in term.grade(download, "--roster", roster)
+
+
 def test_a_zone_given_for_a_download_stays_with_it(term):
     term.set(PENALTY + DUE)
     download, _ = term.download("brightspace", person("Ann", SOLVED, at=datetime(2026, 10, 6, 7)))

@@ -36,9 +36,10 @@ class Word:
 
 def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Decision:
     students = _everyone(facts, word.settings)
+    left_out = [students.pop(who) for who in sorted({*word.settings.leave_out} & {*students})]
     everyone = list(students.values())
     deadlines = {
-        lesson: deadline_of(lesson, word.settings, word.nbgrader, everyone)
+        lesson: deadline_of(lesson, word.settings, word.nbgrader, everyone, left_out)
         for lesson in word.lesson_digests
     }
     decider = _Decider(facts, word, results, students)
@@ -48,11 +49,12 @@ def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Decision:
     remarks = [
         *notes.files_that_do_not_count(downloads_of_the_class(facts, word.settings), found),
         *notes.unknown_members(word.settings, facts.students),
+        *notes.left_out_by_another_name(word.settings, everyone, left_out),
         *notes.about_scores(works),
         *(note for sitting in word.sittings.values() for note in sitting.notes),
         *notes.about_lateness(works, deadlines, word.settings, word.nbgrader),
     ]
-    return Decision(everyone, works, remarks, deadlines, facts.uploads)
+    return Decision(everyone, works, remarks, deadlines, facts.uploads, left_out)
 
 
 def _everyone(facts: Facts, settings: Settings) -> dict[str, Student]:
@@ -60,7 +62,7 @@ def _everyone(facts: Facts, settings: Settings) -> dict[str, Student]:
     listed = [member for groups in lists for members in groups.values() for member in members]
     senders = [Student(f.student) for d in latest_readings(facts.downloads) for f in d.arrivals]
     by_id = {student.id: student for student in [*senders, *listed, *facts.students] if student.id}
-    return {name: by_id[name] for name in sorted(by_id) if name not in settings.leave_out}
+    return {name: by_id[name] for name in sorted(by_id)}
 
 
 class _Decider:

@@ -111,6 +111,7 @@ class Decision:
     notes: list[Reason]
     deadlines: dict[str, Deadline]
     uploads: list[Upload]
+    left_out: list[Student]  # by the settings
     basis: str = field(default="", compare=False)  # a digest of what the works were decided from
 
     @cached_property
@@ -143,7 +144,8 @@ class Decision:
         for (column, who), points in exported.items():
             upload = columns[column]
             if self.grade(who, upload).scaled_to(upload.maximum) not in (None, points):
-                yield Reason(Code.CHANGED_SINCE_EXPORT, who, upload.lessons[0], detail=upload.title)
+                lesson = upload.lessons[0] if len(upload.lessons) == 1 else ""
+                yield Reason(Code.CHANGED_SINCE_EXPORT, who, lesson, detail=upload.title)
 
     def grade(self, student: str, upload: Upload) -> Grade:
         """The sum of the upload's lessons, on its terms."""

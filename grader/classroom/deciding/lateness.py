@@ -81,15 +81,20 @@ class Deadline:
 
 
 def deadline_of(
-    lesson: str, settings: Settings, nbgrader: NbgraderRules, students: Sequence[Student]
+    lesson: str,
+    settings: Settings,
+    nbgrader: NbgraderRules,
+    students: Sequence[Student],
+    left_out: Sequence[Student],
 ) -> Deadline:
     extra, late = settings.extension_days.get(lesson, {}), settings.days_late.get(lesson, {})
     found = lms.find_students([*extra, *late], students)
+    gone = lms.find_students([*extra, *late], left_out)
     extensions = {who: time for (who, name), time in nbgrader.extensions.items() if name == lesson}
     extensions |= {found[who].id: timedelta(days) for who, days in extra.items() if who in found}
     return Deadline(
         settings.due.get(lesson, nbgrader.due.get(lesson)),
         extensions,
         {found[who].id: days for who, days in late.items() if who in found},
-        [who for who in {**extra, **late} if who not in found],
+        [who for who in {**extra, **late} if who not in found and who not in gone],
     )

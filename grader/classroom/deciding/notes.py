@@ -67,6 +67,16 @@ def unknown_members(settings: Settings, students: Sequence[Student]) -> Iterator
         )
 
 
+def left_out_by_another_name(
+    settings: Settings, students: Sequence[Student], left_out: Sequence[Student]
+) -> Iterator[Reason]:
+    """Only an id takes someone out of the class."""
+    ids = {student.id for student in left_out}
+    others = [name for name in settings.leave_out if name not in ids]
+    for name, student in lms.find_students(others, students).items():
+        yield Reason(Code.NOT_LEFT_OUT, student.id, detail=name)
+
+
 def about_scores(works: Sequence[Work]) -> Iterator[Reason]:
     handed_in = {(work.student.id, work.lesson) for work in works}
     for work in works:

@@ -43,6 +43,7 @@ class Code(StrEnum):
     LATE_WITHOUT_PENALTY = auto()
     NAMES_NOBODY = auto()
     UNKNOWN_MEMBER = auto()
+    NOT_LEFT_OUT = auto()
     CHANGED_SINCE_EXPORT = auto()
     DUE_IN_GRADEBOOK = auto()
     LOGIN_MISTYPED = auto()

@@ -8,7 +8,7 @@ from grader.classroom.lms.export import Filled, fill_column, find_column, maximu
 from grader.classroom.lms.feedback import FeedbackZip, write_feedback_zip
 from grader.classroom.lms.groups import read_groups
 from grader.classroom.lms.intake import Intake, collect, with_roster
-from grader.classroom.lms.matching import find_students
+from grader.classroom.lms.matching import find_students, pair
 from grader.classroom.lms.names import GRADESCOPE, SYSTEMS
 from grader.classroom.lms.roster import Column, Roster, read_roster
 from grader.classroom.lms.times import localize, parse_time
@@ -30,6 +30,7 @@ __all__ = [
     "is_worksheet_of",
     "localize",
     "maximum_of",
+    "pair",
     "parse_time",
     "read_groups",
     "read_roster",

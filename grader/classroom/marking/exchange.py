@@ -35,8 +35,10 @@ def exchange(
         word = replace(word, nbgrader=formgrader.nbgrader_rules(db, before, folder))
         if not (shown_already := in_step.works_as_we_left_them(folder)):
             so_far = cache(partial(decide, facts, word, judged))
-            records.add(folder, facts, list(formgrader.new_marks(db, before, facts, so_far, now)))
-            records.add(folder, facts, list(formgrader.new_comments(db, before, facts, now)))
+            marks = formgrader.new_marks(db, before, facts, so_far, now)
+            records.add(folder, facts, formgrader.for_whole_groups(marks, before))
+            comments = formgrader.new_comments(db, before, facts, now)
+            records.add(folder, facts, formgrader.for_whole_groups(comments, before))
         decision = decide(facts, word, judged)
         after = mirror(db, folder, decision, facts, word, before, shown_already)
         rules, stamp = formgrader.nbgrader_rules(db, after, folder), in_step.gradebook_stamp(folder)

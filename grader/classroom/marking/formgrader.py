@@ -1,8 +1,9 @@
 """Finds what people have done in nbgrader itself since the last command."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
@@ -16,6 +17,8 @@ from grader.classroom.marking.gradebook import submissions
 from grader.classroom.marking.shown import Shown, ShownScore, ShownWork
 
 FORMGRADER = "formgrader"
+_THROUGH_A_PARTNER = "formgrader, for the group"
+_Given = TypeVar("_Given", Mark, Comment)
 
 
 def new_marks(
@@ -97,6 +100,20 @@ def new_comments(db: Any, shown: Shown, facts: Facts, now: str) -> Iterator[Comm
         before = work.comments.get(cell, "") if work else ""
         if (text or "") != stored.get((student, lesson, cell), before):
             yield Comment(student, lesson, cell, text or "", FORMGRADER, now)
+
+
+def for_whole_groups(new: Iterable[_Given], shown: Shown) -> list[_Given]:
+    """What one member is given is kept for each, as in `review`, so it outlasts the group."""
+
+    def place(given: _Given, student: str) -> tuple[str, str, str]:
+        return student, given.lesson, given.exercise if isinstance(given, Mark) else given.cell
+
+    found = {place(given, given.student): given for given in new}
+    for given in list(found.values()):
+        work = shown.works.get((given.student, given.lesson))
+        for who in work.partners if work else ():
+            found.setdefault(place(given, who), replace(given, student=who, by=_THROUGH_A_PARTNER))
+    return list(found.values())
 
 
 def nbgrader_rules(db: Any, shown: Shown, folder: ClassFolder) -> NbgraderRules:

@@ -24,7 +24,10 @@ _ADVICE = {
     "SQLITE_IOERR": f"Is the disk full? {MAKE_ROOM}",
     "SQLITE_BUSY": "Close the program that is using it, and run the same command again.",
 }
-_REBUILD = "If it is damaged, move it away: it is rebuilt, with every mark that a command has seen."
+_REBUILD = (
+    "If it is damaged, move it away: it is rebuilt, with every mark that a command has seen. "
+    "Put any due date or extension that you set through nbgrader in the settings first."
+)
 
 
 @contextmanager

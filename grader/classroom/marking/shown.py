@@ -36,6 +36,7 @@ class ShownWork:
     comments: dict[str, str] = field(default_factory=dict)
     extension: float | None = None  # in seconds, if it came from the settings
     submitted: str = ""  # the SHA-256 of the repaired copy that we put in submitted/
+    partners: list[str] = field(default_factory=list)  # the others in their group
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,8 @@ def export(
         student: wording.sentences(grades[student.id].waits) if student.id in grades else "unknown"
         for student in filled.no_grade
     }
+    others = [student for student in filled.no_grade if student.id not in grades]
+    left_out |= {others[row]: wording.LEFT_OUT for row in lms.pair(others, decision.left_out).pairs}
     left_out |= filled.protected | filled.not_in_roster
     return Exported(filled, left_out, path, feedback, published, upload, last)
 

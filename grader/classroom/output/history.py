@@ -16,6 +16,7 @@ class Cause(StrEnum):
     REPLACED = auto()
     SETTLED = auto()
     WITHDRAWN = auto()  # no notebook counts now
+    LEFT_OUT = auto()
     LESSON_EDITED = auto()
     GRADER_CHANGED = auto()
     JUDGED_AGAIN = auto()
@@ -76,7 +77,7 @@ def record(
 ) -> list[Change]:
     """Store and return what has changed since the last entry."""
     last = {(change.student, change.lesson): change.after for change in earlier}
-    changes = []
+    changes, left_out = [], {student.id for student in decision.left_out}
     for key in sorted({*last, *((work.student.id, work.lesson) for work in decision.works)}):
         work = decision.work(*key)
         if work and any(wait.code is Code.NOT_JUDGED for wait in work.waits):
@@ -84,7 +85,8 @@ def record(
         before, after = last.get(key, State()), _state(work)
         if _outcome(before) != _outcome(after):
             is_settled = bool(work and work.party.choice.is_settled)
-            causes = list(dict.fromkeys(_causes(before, after, is_settled)))
+            found = [Cause.LEFT_OUT] if key[0] in left_out else _causes(before, after, is_settled)
+            causes = list(dict.fromkeys(found))
             changes.append(Change(*key, now, command, causes, before, after))
     entries = [(c.student, c.lesson, c.at, c.command, c.causes, c.after) for c in changes]
     records.append(folder, "history", entries)

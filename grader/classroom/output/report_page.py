@@ -101,11 +101,14 @@ def _remedy(decision: Decision, notice: wording.Notice) -> str:
     """The command that a notice describes without spelling it out."""
     if notice.code in _SETTLED_BY_HAND:
         return "grade settled"
-    upload = decision.last_upload(notice.lesson)
-    if notice.code is Code.CHANGED_SINCE_EXPORT and upload:
-        terms = {"--auto-only": upload.auto_only, "--partial": upload.partial}
-        return _export(upload.lessons, *(option for option, is_on in terms.items() if is_on))
-    return ""
+    if notice.code is not Code.CHANGED_SINCE_EXPORT:
+        return ""
+    upload = next(one for one in decision.columns if one.title == notice.detail)
+    terms = {"--auto-only": upload.auto_only, "--partial": upload.partial}
+    options = [option for option, is_on in terms.items() if is_on]
+    if sum(one.lessons == upload.lessons for one in decision.columns) > 1:
+        options += ["--column", upload.title]
+    return _export(upload.lessons, *options)
 
 
 def _with_whole_commands(root: Path, sentence: str) -> str:

@@ -13,6 +13,7 @@ from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.facts import Arrival
 from grader.classroom.output.history import Cause, Change, State
 
+LEFT_OUT = f"They are under leave_out in {class_files.SETTINGS_FILE}."
 _SETTLE = "put it in settled/{student}/, and grade the folder settled"
 _GIVE_LOGIN = (
     " Say whose questions to score it against, under [logins] in {settings}: "
@@ -70,6 +71,8 @@ _SENTENCES = {
     "id from grades.csv, or give --roster so that logins are known.",
     Code.UNKNOWN_MEMBER: "{detail!r} under [groups] is nobody that the class knows, and is graded "
     "under that name. Check the spelling, or give --roster.",
+    Code.NOT_LEFT_OUT: "They are still in the class, as leave_out takes ids. In {settings}, write "
+    '"{student}" in place of "{detail}".',
     Code.CHANGED_SINCE_EXPORT: "The grade for {detail} has changed since it was exported. Export "
     "and upload it again.",
     Code.LOGIN_MISTYPED: "They typed {detail}, which is not their login. They are scored on the "
@@ -90,6 +93,7 @@ _CAUSES = {
     Cause.REPLACED: "{origin} replaces the notebook graded before",
     Cause.SETTLED: "you settled on {origin}",
     Cause.WITHDRAWN: "the notebook graded before no longer counts, or must wait",
+    Cause.LEFT_OUT: "they were put under leave_out",
     Cause.LESSON_EDITED: "the lesson, its exercises or the seed were edited",
     Cause.GRADER_CHANGED: "the grader or its limits changed",
     Cause.JUDGED_AGAIN: "it was judged again",
@@ -153,6 +157,7 @@ class Notice:
     lesson: str
     text: str
     holds_up_grade: bool
+    detail: str
 
     def __str__(self) -> str:
         about = ", ".join(filter(None, [some(self.who), self.lesson]))
@@ -185,7 +190,7 @@ def _gathered(reasons: list[Reason], names: dict[str, str], waits: bool) -> Iter
     alike = grouped(reasons, lambda r: (r.code, r.lesson, r.exercise, r.detail, r.files))
     for same in alike.values():
         who = [names.get(reason.student, reason.student) for reason in same if reason.student]
-        yield Notice(same[0].code, who, same[0].lesson, sentence(same[0]), waits)
+        yield Notice(same[0].code, who, same[0].lesson, sentence(same[0]), waits, same[0].detail)
 
 
 def total(state: State) -> str:
