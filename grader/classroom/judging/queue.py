@@ -10,7 +10,7 @@ from grader.classroom.folder import ClassFolder, digest
 from grader.classroom.handout import versions
 from grader.classroom.judging import results
 from grader.classroom.judging.results import Job, Judged, Key
-from grader.running.launch import Policy
+from grader.running.launch import Launcher, Policy
 
 
 def rules_of(policy: Policy) -> str:
@@ -55,15 +55,22 @@ def _get_ready_to_publish(jobs: Sequence[Job]) -> None:
     add_lessons(jobs[0].folder, {job.notebook.lesson for job in jobs})
 
 
-def run_jobs(jobs: Sequence[Job], policy: Policy, workers: int | None) -> None:
-    # These bring in NumPy and the checker, which a run with nothing to judge can do without.
-    from tqdm import tqdm
-
+def _judge(job: Job, launcher: Launcher) -> None:
+    """Only the workers load the checker, and they need not wait for this process to do so."""
     from grader.classroom.judging.job import judge_one
-    from grader.running import pool
 
-    with pool.judges(policy, min(workers or pool.cores(), len(jobs))) as run_all:
-        finished = run_all(judge_one, jobs)
+    judge_one(job, launcher)
+
+
+def run_jobs(jobs: Sequence[Job], policy: Policy, workers: int | None) -> None:
+    from grader.running import pool  # a run with nothing to judge can do without
+
+    count = min(workers or pool.cores(), len(jobs)) if len(jobs) > 1 else 1
+    with pool.judges(policy, count) as run_all:
+        finished = run_all(_judge, jobs)
         _get_ready_to_publish(jobs)
+
+        from tqdm import tqdm
+
         for _ in tqdm(finished, "Grading", len(jobs), unit="notebook", disable=None):
             pass
