@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 from typing import Any
 
 from benchmarks.timing import COURSE, run, seconds, table
+from grader.classroom.deciding.counting import Choice
+from grader.classroom.deciding.groups import Party
 from grader.classroom.deciding.reasons import Code
 from grader.classroom.facts import Student
 from grader.classroom.folder import ClassFolder
@@ -78,7 +79,7 @@ def hints(top: Path) -> str:
 def _said(quiz: key.Quiz, answers: dict[str, list[str]]) -> dict[str, list[Code]]:
     copies = []
     for who, typed in answers.items():
-        party: Any = SimpleNamespace(members=[who])
+        party = Party(quiz.name, "", [who], [], Choice([], (), None))
         sheet = Sheet([who], [who], [Entry([text] if text else []) for text in typed])
         copies.append(Copy(party, quiz.editions[0], sheet))
     students = [Student(who, keys=(f"username:{who}",)) for who in answers]

@@ -60,6 +60,7 @@ class Arrival:
     team: str = ""
     feedback_name: str = ""  # how a page must be named for the LMS to take it back
     other_lesson: str = ""  # whose answers have been pasted into it
+    settles_a_group: bool = False  # it was chosen while the student was in a listed group
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ class Comment:
     by: str
     at: str
     is_independent: bool = False
+    notebook: str = ""  # the SHA-256 of the notebook that they saw, if that is known
 
 
 @dataclass(frozen=True, slots=True)

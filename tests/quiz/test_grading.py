@@ -113,6 +113,25 @@ def test_a_login_is_settled_in_the_settings(term, edition):
     assert "another login's questions" in term.grade() and term.points()["ada"] < 3
 
 
+def test_a_login_stays_its_owners_after_they_leave(term, edition):
+    term.set('leave_out = ["bob"]\n[logins]\nquiz1.bob = "bob"')
+    said = term.grade(term.folder(ada=solved(edition, "bob"), bob=solved(edition, "bob")))
+    assert term.points() == {"ada": None} and "belongs to bob" in said
+    assert "fits no one" not in term.grade("--lesson", "quiz1")
+
+
+def test_a_settled_login_is_not_carried_to_a_new_notebook_that_it_would_cost(term, edition):
+    term.set('[logins]\nquiz1.ada = "ada"')
+    term.grade(term.folder(ada=slipped(edition, "ada")))
+    assert "may be for an earlier notebook" in term.grade(term.folder(ada=solved(edition, "adda")))
+    assert term.points() == {"ada": None}
+    term.settle("ada", solved(edition, "adda"))
+    assert term.points()["ada"] < 3
+    term.set('[logins]\nquiz1.ada = "adda"')
+    term.grade()
+    assert term.points() == {"ada": 8}
+
+
 def test_a_dropped_question_holds_nobody_up(term, edition):
     term.grade(term.folder(ada=solved(edition, "ada").answer(3, "a or b")))
     assert term.points() == {"ada": None}

@@ -1,10 +1,11 @@
 """Whose questions a notebook is scored against, and the hints about copying."""
 
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
+from grader.classroom.deciding.counting import Choice
+from grader.classroom.deciding.groups import Party
 from grader.classroom.deciding.reasons import Code
 from grader.classroom.facts import Student
 from grader.classroom.quiz.logins import Copy, sittings
@@ -16,7 +17,9 @@ CLASS = [Student(name, keys=(f"username:{name}",)) for name in ("ada", "bob", "c
 
 def outcomes(quiz, sheets, students=CLASS, settled=None):
     """Each student's points, or None, and what is said of them."""
-    parties = {who: SimpleNamespace(members=who.split("+")) for who in sheets}
+    parties = {
+        who: Party(quiz.name, "", who.split("+"), [], Choice([], (), None)) for who in sheets
+    }
     copies = [Copy(parties[who], quiz.editions[0], sheet) for who, sheet in sheets.items()]
     return {
         who: (

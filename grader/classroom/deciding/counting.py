@@ -30,7 +30,7 @@ class Choice:
 
     @property
     def is_settled(self) -> bool:
-        return bool(self.hand_ins[0].download.settled_from)
+        return self.hand_ins[0].is_settlement
 
 
 def which_counts(handed_in: Sequence[HandIn]) -> Choice:
@@ -48,7 +48,7 @@ def without_blanks_over_answers(handed_in: Sequence[HandIn]) -> Sequence[HandIn]
 
 
 def last_settlement(handed_in: Sequence[HandIn]) -> list[HandIn]:
-    return [one for one in handed_in if one.download.settled_from][-1:]
+    return [one for one in handed_in if one.is_settlement][-1:]
 
 
 def latest_of_each_student(handed_in: Sequence[HandIn]) -> list[HandIn]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.classroom.deciding import notes
+from grader.classroom.deciding import namesakes, notes
 from grader.classroom.deciding.decision import Decision, Work
 from grader.classroom.deciding.groups import Party, downloads_of_the_class, listed_members, parties
 from grader.classroom.deciding.hand_ins import grouped
@@ -46,7 +46,9 @@ def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Decision:
     found = [party for party in parties(facts, word.settings) if party.lesson in deadlines]
     works = [work for party in found for work in decider.works(party, deadlines[party.lesson])]
     works.sort(key=lambda work: (work.lesson, work.student.id))
+    doubles = namesakes.who_may_be_one_person(facts.students, works)
     remarks = [
+        *dict.fromkeys(doubles.values()),
         *notes.files_that_do_not_count(downloads_of_the_class(facts, word.settings), found),
         *notes.unknown_members(word.settings, facts.students),
         *notes.left_out_by_another_name(word.settings, everyone, left_out),
@@ -54,7 +56,7 @@ def decide(facts: Facts, word: Word, results: Mapping[Key, Judged]) -> Decision:
         *(note for sitting in word.sittings.values() for note in sitting.notes),
         *notes.about_lateness(works, deadlines, word.settings, word.nbgrader),
     ]
-    return Decision(everyone, works, remarks, deadlines, facts.uploads, left_out)
+    return Decision(everyone, works, remarks, deadlines, facts.uploads, left_out, doubles)
 
 
 def _everyone(facts: Facts, settings: Settings) -> dict[str, Student]:
@@ -89,11 +91,12 @@ class _Decider:
                 wait = (sitting and sitting.wait) or Reason(code, who, party.lesson, "", files)
                 yield Work(self.students[who], party, [replace(wait, student=who)])
             return
-        comments = self._comments(party)
+        comments = self._comments(party, notebook.sha256)
         # Against another login's questions, the same notebook holds other answers.
         scores = self._scores(party, notebook.sha256 + judged.login, judged, comments)
         earned = sum(score.points or 0 for score in scores if score.counts)
-        copies = [c for who in party.members for c in self.copies.get((who, notebook.sha256), [])]
+        senders = party.past_and_present
+        copies = [copy for who in senders for copy in self.copies.get((who, notebook.sha256), [])]
         sent = when_sent(party.choice, copies, self.word.settings.timezone)
         unmatched = ", ".join(map(repr, deadline.unmatched))
         for who in party.members:
@@ -108,9 +111,15 @@ class _Decider:
         """A result stands until its lesson changes. A newer grader alone does not reopen it."""
         return judged.lesson_digest == self.word.lesson_digests[lesson]
 
-    def _comments(self, party: Party) -> dict[str, str]:
-        by_cell = grouped(_shared(self.comments, party), lambda comment: comment.cell)
-        return {cell: text for cell, given in by_cell.items() if (text := current_comment(given))}
+    def _comments(self, party: Party, notebook: str) -> dict[str, str]:
+        """Those on this notebook, or else on another of theirs: never on a former group's."""
+        theirs = {""}.union(*(one.identity for one in party.handed_in))
+        given = [one for one in _shared(self.comments, party) if one.notebook in theirs]
+        texts = {
+            cell: current_comment([one for one in found if one.notebook == notebook] or found)
+            for cell, found in grouped(given, lambda comment: comment.cell).items()
+        }
+        return {cell: text for cell, text in texts.items() if text}
 
     def _scores(
         self, party: Party, notebook: str, judged: Judged, comments: dict[str, str]
@@ -147,5 +156,7 @@ class _Decider:
 
 def _shared(numbered: Mapping[tuple[str, str], Sequence[tuple]], party: Party) -> list:
     """What was given to any member of a party, in the order that it was given."""
-    found = (entry for who in party.members for entry in numbered.get((who, party.lesson), []))
+    found = (
+        entry for who in party.past_and_present for entry in numbered.get((who, party.lesson), [])
+    )
     return [fact for _, fact in sorted(found, key=lambda entry: entry[0])]

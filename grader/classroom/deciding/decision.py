@@ -112,6 +112,7 @@ class Decision:
     deadlines: dict[str, Deadline]
     uploads: list[Upload]
     left_out: list[Student]  # by the settings
+    may_be_doubled: dict[str, Reason]  # students who may be in the class under two ids
     basis: str = field(default="", compare=False)  # a digest of what the works were decided from
 
     @cached_property
@@ -136,6 +137,11 @@ class Decision:
         """The last upload to each column of the LMS."""
         return list({upload.column: upload for upload in self.uploads}.values())
 
+    def title_of(self, upload: Upload) -> str:
+        """Moodle calls every column "Grade"."""
+        is_shared = sum(other.title == upload.title for other in self.columns) > 1
+        return f"{upload.title} ({' + '.join(upload.lessons)})" if is_shared else upload.title
+
     def changed_since_export(self) -> Iterator[Reason]:
         exported = {
             (u.column, who): points for u in self.uploads for who, points in u.written.items()
@@ -145,7 +151,7 @@ class Decision:
             upload = columns[column]
             if self.grade(who, upload).scaled_to(upload.maximum) not in (None, points):
                 lesson = upload.lessons[0] if len(upload.lessons) == 1 else ""
-                yield Reason(Code.CHANGED_SINCE_EXPORT, who, lesson, detail=upload.title)
+                yield Reason(Code.CHANGED_SINCE_EXPORT, who, lesson, detail=self.title_of(upload))
 
     def grade(self, student: str, upload: Upload) -> Grade:
         """The sum of the upload's lessons, on its terms."""
@@ -154,6 +160,8 @@ class Decision:
         for lesson in upload.lessons:
             if work := self.work(student, lesson):
                 parts.append(work.grade(upload.auto_only))
+            elif student in self.may_be_doubled:
+                parts.append(Grade(waits=[self.may_be_doubled[student]]))
             elif upload.partial and started:
                 parts.append(self._nothing_earned(student, lesson, upload.auto_only))
             else:

@@ -22,6 +22,11 @@ class Party:
     handed_in: list[HandIn]
     choice: Choice
 
+    @property
+    def past_and_present(self) -> list[str]:
+        """The members, and anyone who handed in for them and has since left the class."""
+        return list(dict.fromkeys([*self.members, *(one.student for one in self.handed_in)]))
+
 
 def listed_members(groups: Groups, students: Sequence[Student]) -> dict[str, list[Student]]:
     """A member whom the class has not met yet is known by the name that the list gives."""
@@ -41,17 +46,26 @@ def downloads_of_the_class(facts: Facts, settings: Settings) -> list[Download]:
 
 
 def parties(facts: Facts, settings: Settings) -> Iterator[Party]:
-    """Everyone who handed something in, with what counts for them."""
-    everything = hand_ins(downloads_of_the_class(facts, settings), settings.timezone)
+    """Everyone who handed something in, with what counts for them.
+
+    What someone handed in for a listed group stays the group's, even if they leave the class.
+    """
+    everything = hand_ins(latest_readings(facts.downloads), settings.timezone)
+    gone = set(settings.leave_out)
     for lesson, handed_in in sorted(grouped(everything, lambda one: one.lesson).items()):
         listed = _listed_teams(listed_members(settings.groups.get(lesson, {}), facts.students))
-        listed = {who: team for who, team in listed.items() if who not in settings.leave_out}
-        yield from _parties_in(lesson, handed_in, listed)
+        kept = [one for one in handed_in if one.student not in gone or one.student in listed]
+        for party in _parties_in(lesson, kept, listed):
+            if gone.isdisjoint(party.members):
+                yield party
+            elif remaining := [who for who in party.members if who not in gone]:
+                yield replace(party, members=remaining)
 
 
 def _parties_in(lesson: str, handed_in: list[HandIn], listed: dict[str, str]) -> Iterator[Party]:
     team_of = {one.student: team for one in handed_in if (team := one.files[0].team)} | listed
     members = grouped(sorted(team_of), team_of.__getitem__)
+    sent = grouped((one for one in handed_in if not one.is_settlement), lambda one: one.identity)
 
     def party_of(one: HandIn) -> tuple[str, str]:
         return (team_of[one.student], "") if one.student in team_of else ("", one.student)
@@ -59,7 +73,14 @@ def _parties_in(lesson: str, handed_in: list[HandIn], listed: dict[str, str]) ->
     def is_a_former_teams(one: HandIn) -> bool:
         return one.student not in listed and one.files[0].team not in ("", party_of(one)[0])
 
-    current = [one for one in handed_in if not is_a_former_teams(one)]
+    def is_a_former_partners(one: HandIn) -> bool:
+        """A group was settled on this notebook, and whoever sent it is no longer with them."""
+        senders = sent.get(one.identity, []) if one.files[0].settles_a_group else []
+        return bool(senders) and party_of(one) not in map(party_of, senders)
+
+    current = [
+        one for one in handed_in if not (is_a_former_teams(one) or is_a_former_partners(one))
+    ]
     for (team, student), own in grouped(current, party_of).items():
         yield Party(lesson, team, members[team] if team else [student], own, which_counts(own))
 

@@ -46,6 +46,10 @@ class HandIn:
     def content(self) -> Content:
         return self.files[0].content
 
+    @property
+    def is_settlement(self) -> bool:
+        return bool(self.download.settled_from)
+
     @cached_property
     def identity(self) -> frozenset[str]:
         return frozenset(map(identity, self.files))

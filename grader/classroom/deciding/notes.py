@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.classroom import lms
 from grader.classroom.deciding.decision import Work
 from grader.classroom.deciding.groups import Party
-from grader.classroom.deciding.hand_ins import identity
+from grader.classroom.deciding.hand_ins import grouped, identity
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.facts import Arrival, Content, Download, Student
@@ -102,6 +102,10 @@ def about_lateness(
         yield from (Reason(Code.NAMES_NOBODY, lesson=lesson, detail=n) for n in deadline.unmatched)
         if deadline.due and lesson not in settings.due:
             yield Reason(Code.DUE_IN_GRADEBOOK, lesson=lesson, detail=f"{deadline.due} UTC")
+    in_groups = grouped((w for w in works if w.party.team), lambda w: (w.lesson, w.party.team))
+    for (lesson, team), members in in_groups.items():
+        if len({work.share_lost for work in members if not work.waits}) > 1:
+            yield Reason(Code.PARTNERS_DIFFER, lesson=lesson, detail=team)
     for work in works:
         who = work.student.id
         is_excused = not work.sent.is_unknown and who not in deadlines[work.lesson].days_late

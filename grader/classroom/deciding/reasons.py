@@ -15,6 +15,7 @@ class Code(StrEnum):
     NOT_JUDGED = auto()
     TIME_UNKNOWN = auto()
     DAYS_FOR_NOBODY = auto()  # a line of the settings may be meant for this late student
+    MAY_BE_ONE_PERSON = auto()  # only a sum waits
     UNMARKED = auto()
     UNSCORED = auto()  # the grader could not judge an answer
     MARK_FOR_EARLIER_ANSWER = auto()
@@ -41,6 +42,7 @@ class Code(StrEnum):
     NEVER_HAD = auto()
     MARK_RESCALED = auto()
     LATE_WITHOUT_PENALTY = auto()
+    PARTNERS_DIFFER = auto()
     NAMES_NOBODY = auto()
     UNKNOWN_MEMBER = auto()
     NOT_LEFT_OUT = auto()

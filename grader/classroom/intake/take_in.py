@@ -54,11 +54,12 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
             place.name.lower(),
             place.stem.lower(),
         )
+        arrivals = tuple(map(notebooks.described, intake.arrivals))
         download = Download(
             intake.digest,
             intake.system,
             tuple(source.lessons),
-            tuple(map(notebooks.described, intake.arrivals)),
+            _as_settlements(arrivals, settings, intake.students) if is_settlement else arrivals,
             lessons_given=bool(source.lessons),
             roster_given=bool(roster),
             worksheet=roster.columns[0].key if roster and intake.system == "moodle" else "",
@@ -80,6 +81,18 @@ def take_in(folder: ClassFolder, facts: Facts, settings: Settings, source: Sourc
                 write_file(path, intake.contents[file.sha256]())
     notebooks.remember()
     return TakenIn(download, [*intake.notes, *purpose.doubts(download, earlier), *newcomers])
+
+
+def _as_settlements(
+    files: Sequence[Arrival], settings: Settings, students: Sequence[Student]
+) -> tuple[Arrival, ...]:
+    in_a_group = {
+        (member.id, lesson)
+        for lesson, groups in settings.groups.items()
+        for members in listed_members(groups, students).values()
+        for member in members
+    }
+    return tuple(replace(f, settles_a_group=(f.student, f.lesson) in in_a_group) for f in files)
 
 
 def _newcomers(download: Download, known: list[Student], settings: Settings) -> Iterator[str]:

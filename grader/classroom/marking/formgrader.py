@@ -99,7 +99,8 @@ def new_comments(db: Any, shown: Shown, facts: Facts, now: str) -> Iterator[Comm
         work = _shown_in(shown, student, lesson, row)
         before = work.comments.get(cell, "") if work else ""
         if (text or "") != stored.get((student, lesson, cell), before):
-            yield Comment(student, lesson, cell, text or "", FORMGRADER, now)
+            seen = work.notebook if work else ""
+            yield Comment(student, lesson, cell, text or "", FORMGRADER, now, notebook=seen)
 
 
 def for_whole_groups(new: Iterable[_Given], shown: Shown) -> list[_Given]:
@@ -121,14 +122,17 @@ def nbgrader_rules(db: Any, shown: Shown, folder: ClassFolder) -> NbgraderRules:
     penalties = AssignLatePenalties(config=load_config(folder))
     penalties.init_plugin()
     dates = db.query(api.Assignment.name, api.Assignment.duedate)
-    extension = api.SubmittedAssignment.extension
+    sent = api.SubmittedAssignment
+    extensions = db.query(sent.student_id, api.Assignment.name, sent.extension).join(
+        sent.assignment
+    )
     ours = {key: timedelta(seconds=w.extension) for key, w in shown.works.items() if w.extension}
     return NbgraderRules(
         penalties.plugin_inst.late_submission_penalty,
         {lesson: due for lesson, due in dates if due and str(due) != shown.due.get(lesson)},
         {
             (student, lesson): time
-            for student, lesson, _, time in submissions(db, extension)
+            for student, lesson, time in extensions
             if time and time != ours.get((student, lesson))
         },
     )

@@ -48,7 +48,7 @@ def mirror(
     works = [work for work in works if not is_shown(work)]
     kept = {key: old for key, old in before.works.items() if _has_notebook(decision, *key)}
     for key in before.works.keys() - kept.keys():
-        _withdraw(db, folder, before.works[key].row, *key)
+        _withdraw(db, folder, before.works[key], *key)
 
     rows = _write_submissions(db, works, decision)
     _write_scores(db, works, rows)
@@ -82,10 +82,14 @@ def _has_notebook(decision: Decision, student: str, lesson: str) -> bool:
     return bool((work := decision.work(student, lesson)) and work.notebook)
 
 
-def _withdraw(db: Any, folder: ClassFolder, row: str, student: str, lesson: str) -> None:
+def _withdraw(db: Any, folder: ClassFolder, old: ShownWork, student: str, lesson: str) -> None:
     """So that nbgrader's own export has no score for work that no longer counts."""
-    if notebook := db.get(api.SubmittedNotebook, row):
-        for part in (*notebook.grades, *notebook.comments, notebook, notebook.assignment):
+    if notebook := db.get(api.SubmittedNotebook, old.row):
+        parts, submission = [*notebook.grades, *notebook.comments, notebook], notebook.assignment
+        # An extension that was granted through nbgrader is kept nowhere else.
+        if not submission.extension or submission.extension.total_seconds() == old.extension:
+            parts.append(submission)
+        for part in parts:
             db.delete(part)
         db.flush()
     shutil.rmtree(folder.root / "autograded" / student / lesson, ignore_errors=True)

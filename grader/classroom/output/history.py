@@ -17,6 +17,7 @@ class Cause(StrEnum):
     SETTLED = auto()
     WITHDRAWN = auto()  # no notebook counts now
     LEFT_OUT = auto()
+    RESTORED = auto()  # after a time with no grade
     LESSON_EDITED = auto()
     GRADER_CHANGED = auto()
     JUDGED_AGAIN = auto()
@@ -87,6 +88,8 @@ def record(
             is_settled = bool(work and work.party.choice.is_settled)
             found = [Cause.LEFT_OUT] if key[0] in left_out else _causes(before, after, is_settled)
             causes = list(dict.fromkeys(found))
+            if key in last and not before.notebook:
+                causes.append(Cause.RESTORED)
             changes.append(Change(*key, now, command, causes, before, after))
     entries = [(c.student, c.lesson, c.at, c.command, c.causes, c.after) for c in changes]
     records.append(folder, "history", entries)

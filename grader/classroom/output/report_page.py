@@ -103,7 +103,7 @@ def _remedy(decision: Decision, notice: wording.Notice) -> str:
         return "grade settled"
     if notice.code is not Code.CHANGED_SINCE_EXPORT:
         return ""
-    upload = next(one for one in decision.columns if one.title == notice.detail)
+    upload = next(one for one in decision.columns if decision.title_of(one) == notice.detail)
     terms = {"--auto-only": upload.auto_only, "--partial": upload.partial}
     options = [option for option, is_on in terms.items() if is_on]
     if sum(one.lessons == upload.lessons for one in decision.columns) > 1:

@@ -61,7 +61,7 @@ def _note(score: Score) -> str:
 
 
 def _grade_rows(decision: Decision) -> Iterator[Row]:
-    by_title = {f"LMS grade: {upload.title}": upload for upload in decision.columns}
+    by_title = {f"LMS grade: {decision.title_of(upload)}": upload for upload in decision.columns}
     yield "student", "name", "email", *decision.by_lesson, *_TOTALS, "note", *by_title
     for student in decision.students:
         in_lms = [decision.grade(student.id, u).scaled_to(u.maximum) for u in by_title.values()]

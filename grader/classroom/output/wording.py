@@ -31,10 +31,15 @@ _SENTENCES = {
     "Run `grade` again, with the same download if it was interrupted.",
     Code.TIME_UNKNOWN: "It may be late, and the download does not say when it was sent. "
     "For Moodle, "
-    "grade it again with a fresh worksheet as --roster. Otherwise give the "
-    'days (0 if on time) under [days_late] in {settings}: {lesson} = {{ "{student}" = 1 }}',
+    "grade it again with a fresh worksheet as --roster. Otherwise give each student's days late "
+    "beyond any extension (0 if none) "
+    'under [days_late] in {settings}: {lesson} = {{ "{student}" = 1 }}',
     Code.DAYS_FOR_NOBODY: "It is late, and {settings} gives days to {detail}, who is nobody in the "
     "class and may be this student. Correct that name.",
+    Code.MAY_BE_ONE_PERSON: "They have the name of an earlier student, and may be that student "
+    "with a new address. If so, put their notebook in a folder named '{detail}', grade the folder "
+    "above it and then each download since the change, each with its worksheet as --roster, and "
+    'add "{student}" to leave_out. If not, leave out whichever has left.',
     Code.UNMARKED: "{exercise} is not marked yet.",
     Code.UNSCORED: "{exercise}: {detail} Put that right and run `grade --lesson {lesson}`, or mark "
     "it in `review`.",
@@ -67,6 +72,8 @@ _SENTENCES = {
     Code.MARK_RESCALED: "{exercise} went from {detail} points, and its marks were scaled to match.",
     Code.LATE_WITHOUT_PENALTY: "Flagged late by the LMS, and graded with no penalty. To apply one, "
     "give the days under [days_late] in {settings}.",
+    Code.PARTNERS_DIFFER: "The members of {detail} have different late penalties. An extension or "
+    "[days_late] is for one student: list each member that it is meant for.",
     Code.NAMES_NOBODY: "{settings} gives days to {detail!r}, but that fits no one student. Use an "
     "id from grades.csv, or give --roster so that logins are known.",
     Code.UNKNOWN_MEMBER: "{detail!r} under [groups] is nobody that the class knows, and is graded "
@@ -93,6 +100,7 @@ _CAUSES = {
     Cause.REPLACED: "{origin} replaces the notebook graded before",
     Cause.SETTLED: "you settled on {origin}",
     Cause.WITHDRAWN: "the notebook graded before no longer counts, or must wait",
+    Cause.RESTORED: "their work counts again",
     Cause.LEFT_OUT: "they were put under leave_out",
     Cause.LESSON_EDITED: "the lesson, its exercises or the seed were edited",
     Cause.GRADER_CHANGED: "the grader or its limits changed",

@@ -1,11 +1,11 @@
 """Gives `decide` each quiz's sittings. Scoring is quick, so only the answer sheets are cached."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from grader.classroom import lms, records
+from grader.classroom import records
 from grader.classroom.deciding.decide import Word
 from grader.classroom.deciding.groups import Party
 from grader.classroom.facts import Student
@@ -28,18 +28,12 @@ def with_quizzes(
             raise UserError(f"{name} is both a quiz and a lesson. Rename the lesson.")
         quiz = key.load(folder, name)
         copies = list(_copies(folder, quiz, [party for party in parties if party.lesson == name]))
-        settled = _still_here(word.settings.logins.get(name, {}), students, left_out)
-        found = logins.sittings(quiz, copies, students, settled)
+        found = logins.sittings(
+            quiz, copies, students, word.settings.logins.get(name, {}), left_out
+        )
         sittings |= {(name, who): sitting for who, sitting in found.items()}
         digests[name] = quiz.editions[-1].id
     return replace(word, lesson_digests=digests, sittings=sittings)
-
-
-def _still_here(
-    settled: Mapping[str, str], students: Sequence[Student], left_out: Sequence[Student]
-) -> dict[str, str]:
-    gone = lms.find_students(settled, left_out).keys() - lms.find_students(settled, students)
-    return {who: login for who, login in settled.items() if who not in gone}
 
 
 def _copies(folder: ClassFolder, quiz: Quiz, parties: Sequence[Party]) -> Iterator[Copy]:

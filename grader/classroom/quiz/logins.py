@@ -1,6 +1,7 @@
 """Whose versions each notebook is scored against, and what to say about its login.
 
-1. The login that the instructor gives under [logins] holds, unless it looks mistyped there.
+1. The login that the instructor gives under [logins] holds, unless it looks mistyped there,
+   or meant for an earlier notebook.
 2. A grade waits if the login is missing, has changed to the student's cost, or is known to be a
    classmate's, or fits the answers no better than luck.
 3. Otherwise the student is scored on the questions that they saw, even if they mistyped.
@@ -56,10 +57,19 @@ def _names_as_logins(student: Student) -> set[str]:
 
 
 def sittings(
-    quiz: Quiz, copies: Sequence[Copy], students: Sequence[Student], settled: Mapping[str, str]
+    quiz: Quiz,
+    copies: Sequence[Copy],
+    students: Sequence[Student],
+    settled: Mapping[str, str],
+    left_out: Sequence[Student] = (),
 ) -> dict[str, Sitting]:
-    """By each party's first member. `settled` is this quiz's part of [logins]."""
-    room = _Room(quiz, copies, students, settled)
+    """By each party's first member. `settled` is this quiz's part of [logins].
+
+    Someone who has left the class still owns their login.
+    """
+    gone = lms.find_students(settled, left_out).keys() - lms.find_students(settled, students)
+    settled = {who: login for who, login in settled.items() if who not in gone}
+    room = _Room(quiz, copies, [*students, *left_out], settled)
     return {copy.who: room.sitting(copy) for copy in copies}
 
 
@@ -95,7 +105,10 @@ class _Room:
         login, is_settled = self._login(copy), bool(self._settlement(copy))
         judged = score(self.quiz, copy.edition, copy.sheet, login)
         wrong = WrongAnswers(copy.edition, judged)
-        wait = self._misspelt(copy, login) if is_settled else self._doubt(copy, judged, wrong)
+        if is_settled:
+            wait = self._misspelt(copy, login) or self._outdated(copy, login)
+        else:
+            wait = self._doubt(copy, judged, wrong)
         if wait:
             return Sitting(None, wait, notes)
         if login:
@@ -110,7 +123,7 @@ class _Room:
         return self._settlement(copy) or next(iter(copy.sheet.logins), "")
 
     def _own(self, copy: Copy) -> set[str]:
-        return {login for who in copy.party.members for login in self.known.get(who, ())}
+        return {login for who in copy.party.past_and_present for login in self.known.get(who, ())}
 
     def _misspelt(self, copy: Copy, settled: str) -> Reason | None:
         """A login that is found only in the settings must do better than those that we know."""
@@ -122,6 +135,20 @@ class _Room:
         says = f"{_quoted(settled)} under [logins] is not in their notebook, and may be mistyped."
         tried = self._tried(copy, [settled, *known])
         return self._reason(Code.SETTLED_LOGIN_IN_DOUBT, copy, f"{says} {tried}")
+
+    def _outdated(self, copy: Copy, settled: str) -> Reason | None:
+        """They have handed in again, and do better under the login that this notebook has."""
+        party, typed = copy.party, next(iter(copy.sheet.logins), settled)
+        if len({one.identity for one in party.handed_in}) < 2 or party.choice.is_settled:
+            return None
+        if len(self._right(copy, typed)) <= len(self._right(copy, settled)):
+            return None
+        says = f"{_quoted(settled)} under [logins] may be for an earlier notebook of theirs."
+        keep = (
+            f"To keep it, put this notebook in settled/{copy.who}/, and grade the folder settled."
+        )
+        detail = f"{says} {self._tried(copy, [settled, typed])} {keep}"
+        return self._reason(Code.SETTLED_LOGIN_IN_DOUBT, copy, detail)
 
     def _doubt(self, copy: Copy, judged: Judged, wrong: WrongAnswers) -> Reason | None:
         logins, own = copy.sheet.logins, self._own(copy)

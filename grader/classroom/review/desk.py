@@ -147,9 +147,12 @@ def marks_for(sheet: Sheet, answer: Answer, given: dict[str, Any], signed: Signa
 
 def comments_for(answer: Answer, text: str, signed: Signature) -> list[Comment]:
     where = answer.work.lesson, answer.score.item.answer_id
+    work, text = answer.work, _text(text, "A comment")
+    assert work.notebook
+    where, seen = (work.lesson, answer.score.item.answer_id), work.notebook.sha256
     return [
-        Comment(who, *where, _text(text, "A comment"), signed.by, signed.at, signed.is_independent)
-        for who in answer.work.party.members
+        Comment(who, *where, text, signed.by, signed.at, signed.is_independent, seen)
+        for who in work.party.members
     ]
 
 
