@@ -24,6 +24,7 @@ class Confirmed:
     shown_by: frozenset[Trial]  # the failing inputs whose result the repair changes
     is_whole_story: bool = False
     second: Finding | None = None  # what the repaired answer still gets wrong
+    is_slight: bool = False
 
 
 def confirm_slip(
@@ -52,7 +53,9 @@ def confirm_slip(
             break
         says = slip.says.format(quoted.setdefault(kind, fragment[:120]))
         shown_by = _affected(before, after) & set(failing)
-        confirmed = Confirmed(Finding(slip.name, says, slip.nudge), shown_by)
+        confirmed = Confirmed(
+            Finding(slip.name, says, slip.nudge), shown_by, is_slight=slip.is_slight
+        )
         still_wrong = {trial for trial, outcome in after if not trial.accepts(outcome)}
         if not still_wrong:
             return replace(confirmed, is_whole_story=True)

@@ -3,6 +3,7 @@
 import difflib
 import re
 
+from grader.checking import syntax_slips
 from grader.checking.calling import Outcome
 from grader.checking.written import Written
 from grader.exercises import Finding
@@ -21,9 +22,12 @@ _ADVICE = [
     ("has no attribute '(trapz|trapezoid)'", "", "used NumPy's trapezoid function",
      "NumPy calls that function `trapz` in old versions and `trapezoid` in new ones.",
      "Write the sum yourself, and it will work everywhere."),
-    ("'numpy.ndarray' object has no attribute '(count|index|append)'", "",
+    ("'numpy.ndarray' object has no attribute '(append|insert)'", "",
+     "used a list method on an array", "It uses a list method on a NumPy array, which cannot grow.",
+     "`longer = np.append(values, more)` makes a new array, from a list or an array."),
+    ("'numpy.ndarray' object has no attribute '(count|index|remove|pop)'", "",
      "used a list method on an array", "It uses a list method on a NumPy array.",
-     "Inputs may be lists or arrays. Convert them first, with `np.asarray` or `list`."),
+     "Inputs may be lists or arrays. `list(...)` makes a list of either."),
     ("list indices must be integers or slices, not tuple", r"\[\s*\[[^][]*\]\s*\[",
      "left out a comma between rows", "Python takes one row as an index into the other.",
      "Put a comma between the rows."),
@@ -158,8 +162,6 @@ _ADVICE = [
      "Use the function's arguments, not `input()`."),
     ("ModuleNotFoundError", "", "imported a missing module",
      "It imports something that is not installed.", "NumPy is all that you need."),
-    ("SyntaxError|IndentationError|TabError", "", "had a syntax error",
-     "Python cannot read the cell.", "Check the brackets, colons and indentation near that line."),
 ]  # fmt: skip
 # These say what went wrong but not why, so a located slip is better advice than theirs.
 _ONLY_SYMPTOMS = re.compile("ZeroDivisionError|out of (bounds|range)|could not be broadcast")
@@ -175,6 +177,10 @@ def report(outcome: Outcome) -> str:
 
 
 def explain(outcome: Outcome, code: Written | None = None) -> Finding:
+    if outcome.error in ("SyntaxError", "IndentationError", "TabError"):
+        says = f"Python cannot read the cell. {report(outcome)}"
+        nudge = syntax_slips.advice_on(outcome.message, outcome.line)
+        return Finding("had a syntax error", says, nudge, quotes_error=True)
     raised = f"{outcome.error}: {outcome.message}"
     for error, line, name, cause, nudge in _ADVICE:
         if re.search(error, raised) and re.search(line, outcome.line):

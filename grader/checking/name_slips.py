@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from grader.checking import call_slips
@@ -57,8 +57,12 @@ def misnamed(name: str, known: Registry, variables: Mapping[str, Any]) -> str:
         for other, value in variables.items()
         if other not in known.items and callable(value) == is_function
     ]
-    close = closest(name, others, _NEARLY_THE_SAME)
+    close = misspelling_of(name, others)
     return f"If `{close}` is your answer, rename it `{name}` and run its cell." if close else ""
+
+
+def misspelling_of(name: str, others: Iterable[str]) -> str:
+    return closest(name, others, _NEARLY_THE_SAME)
 
 
 def _missing_answer(name: str, exercise: str, known: Registry, variables: Mapping[str, Any]) -> str:

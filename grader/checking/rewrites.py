@@ -402,6 +402,14 @@ def rounding(node: ast.AST, function: Function) -> list[str]:
     return []
 
 
+def epsilon(node: ast.AST, function: Function) -> list[str]:
+    match node:
+        case ast.BinOp(top, ast.Div(), ast.BinOp(bottom, ast.Add(), ast.Constant(float(tiny)))):
+            exact = f"({unparse(top)}) / ({unparse(bottom)})"
+            return [f"({exact} if ({unparse(bottom)}) else 0.0)", exact] if 0 < tiny < 1e-3 else []
+    return []
+
+
 def floor_division(node: ast.AST, function: Function) -> list[str]:
     match node:
         case ast.BinOp(left, ast.FloorDiv(), right):

@@ -22,6 +22,7 @@ class Slip:
     name: str
     says: str  # {} is the student's own code
     nudge: str
+    is_slight: bool = False  # beside another mistake, it explains little of what is seen
 
 
 _SLIPS = [
@@ -98,7 +99,7 @@ _SLIPS = [
          "Apply the threshold to the scores first."),
     Slip(rewrites.threshold_grid, Proof.ANY_EFFECT, "used a grid of thresholds",
          "Your thresholds come from a fixed grid, `{}`.",
-         "A grid can step over two scores at once. Take the thresholds from the scores."),
+         "A grid can miss scores, or step over two at once. Take the thresholds from the scores."),
     Slip(rewrites.best_key, Proof.A_CURE, "compared a dict's keys",
          "`{}` compares the dict's keys, and never looks at their values.",
          "The `key=` option says what to compare by."),
@@ -133,7 +134,12 @@ _SLIPS = [
     Slip(rewrites.percentage, Proof.LAST_RESORT, "returned a percentage",
          "`{}` makes a percentage.", "Keep it as a fraction. Formatting is the caller's job."),
     Slip(rewrites.rounding, Proof.LAST_RESORT, "rounded the result",
-         "`{}` rounds a value that should stay exact.", "Round only when you print."),
+         "`{}` rounds a value that should stay exact.", "Round only when you print.",
+         is_slight=True),
+    Slip(rewrites.epsilon, Proof.A_CURE, "added an epsilon",
+         "The epsilon in `{}` makes every result off by a tiny amount.",
+         "Keep the division exact. If the denominator can be 0, look at it before you divide.",
+         is_slight=True),
     Slip(rewrites.floor_division, Proof.LAST_RESORT, "cut off the fraction",
          "`{}` throws the fractional part away.", "`/` keeps it."),
 ]  # fmt: skip

@@ -59,14 +59,18 @@ def explain(error: SyntaxError, source: str) -> Slip:
     error = _in_detail(error, "\n".join(lines[_blank_lines_at_top(lines) :]))
     number = min((error.lineno or 1) + _blank_lines_at_top(lines), len(source.rstrip().split("\n")))
     line = lines[number - 1]
-    code = line.partition("#")[0]
-    fitting = (c for c in _CAUSES if re.search(c.message, error.msg) and re.search(c.line, code))
     return Slip(
         f"Python cannot read line {number} of this cell",
-        next((cause.advice for cause in fitting), _ANYTHING_ELSE),
+        advice_on(error.msg, line),
         line + _pointer(error, line),
-        f"Fix it and run this cell again. Python calls this a `{type(error).__name__}`.",
+        f"Fix it and run this cell again. Python's name for this is `{type(error).__name__}`.",
     )
+
+
+def advice_on(message: str, line: str) -> str:
+    code = line.partition("#")[0]
+    fitting = (c for c in _CAUSES if re.search(c.message, message) and re.search(c.line, code))
+    return next((cause.advice for cause in fitting), _ANYTHING_ELSE)
 
 
 def _in_detail(error: SyntaxError, source: str) -> SyntaxError:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from grader.checking.calling import DIED, TIMEOUT
 from grader.checking.credit import credit
 from grader.checking.judge import credit_of, from_error, judge_on
+from grader.checking.name_slips import misspelling_of
 from grader.checking.plain_data import is_number
 from grader.checking.result import Result, Status
 from grader.checking.suite import VISIBLE_SEED, suite_for
@@ -226,6 +227,10 @@ class Examiner:
         if own and own[-1].outcome.error:  # the cell failed before it could define the answer
             return from_error(check.name, own[-1].outcome)
         says = f"The notebook does not define `{check.expression}`."
+        written = {name for item in self.cells if item.is_changed for name in item.cell.defines}
+        if close := misspelling_of(check.expression, sorted(written - self.registry.items.keys())):
+            nudge = f"If `{close}` is your answer, rename it `{check.expression}`."
+            return Result(check.name, Status.ERROR, says, nudge, "misspelt the answer's name")
         return Result(check.name, Status.NOT_ATTEMPTED, says)
 
     def _failed_cells_with(self, name: str) -> list[CellRun]:

@@ -292,6 +292,7 @@ OTHERS = {
     .answer("npv", "return precision(1 - np.asarray(y_true, int), 1 - np.asarray(y_pred, int))"),
     "missing-colon-among-all": only_answers(lambda text: text.replace("y_pred):", "y_pred)", 1)),
     "stray-indent": Notebook().set("precision-answer", "# mine\n" + textwrap.indent(RIGHT, "  ")),
+    "misspelt": Notebook().set("precision-answer", RIGHT.replace("def precision", "def precison")),
     "unguarded": unguarded(),
     "table-with-a-gap": memorised("if len(y_true) > 1 else 7"),
     "logs-hidden-inputs": logs_hidden_inputs(),
@@ -396,6 +397,15 @@ def test_what_this_machine_lacks_is_not_the_students_fault(graded, student):
 def test_a_syntax_error_costs_once(graded, student):
     assert not_passed(graded[1][student]) | {WRITTEN: ""} == {"precision": "error", WRITTEN: ""}
     assert "<cell" not in graded[1][student]["precision"]["note"]
+
+
+@pytest.mark.parametrize(
+    ("student", "advice"),
+    [("misspelt", "precison</code> is your answer"), ("stray-indent", "starts too far right")],
+)
+def test_a_first_error_gets_the_advice_that_the_notebook_gave(graded, student, advice):
+    page = graded[0] / "results" / "feedback" / student / f"{LESSON}.html"
+    assert advice in page.read_text(encoding="utf-8")
 
 
 def test_right_formulas_with_no_guard_earn_half(graded):

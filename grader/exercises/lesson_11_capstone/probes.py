@@ -20,7 +20,8 @@ class Probe(dict[bytes, int]):
     """
 
     def __init__(self, rule: Callable[..., float], y_true: np.ndarray, y_pred: np.ndarray) -> None:
-        self.rule, self.data, self.__name__ = rule, (y_true, y_pred), rule.__name__
+        self.rule, self.data = rule, (y_true, y_pred)
+        self.__name__ = f"a test metric that {rule.__doc__}"  # shown with a failing input
         self.pairs = set(zip(y_true.tolist(), y_pred.tolist(), strict=True))
         self.last_drawn = dict.fromkeys(y_pred.tolist(), 0)
         self[y_pred.tobytes()] = 0  # measuring the data itself is not a resample
@@ -35,38 +36,47 @@ class Probe(dict[bytes, int]):
 
 
 def always_a_third(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """always gives 1/3"""
     return 1 / 3
 
 
 def number_of_cases(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives the number of cases"""
     return len(y_true)
 
 
 def labels_come_first(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives 1 if it gets the labels first"""
     return set(y_true.tolist()) <= {0, 1}
 
 
 def pairs_are_intact(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives 1 if each label is still with its score"""
     return set(zip(y_true.tolist(), y_pred.tolist(), strict=False)) <= probe.pairs
 
 
 def is_only_a_shuffle(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives 1 if no case is drawn twice"""
     return probe.number > 0 and len(set(y_pred.tolist())) == len(probe.pairs)
 
 
 def a_case_is_left_out(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives 1 if some case is never drawn"""
     if probe.number:
         probe.last_drawn.update(dict.fromkeys(y_pred.tolist(), probe.number))
     return probe.number - min(probe.last_drawn.values()) >= LONGEST_ABSENCE
 
 
 def has_both_classes(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives 1 if the resample has both classes"""
     return len(set(y_true.tolist())) > 1
 
 
 def resample_number(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives 1 for the first resample, 2 for the next, and so on"""
     return probe.number
 
 
 def minus_resample_number(probe: Probe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives -1 for the first resample, -2 for the next, and so on"""
     return -probe.number

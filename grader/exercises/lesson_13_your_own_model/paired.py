@@ -28,11 +28,13 @@ class GapProbe(probes.Probe):
 
 
 def same_for_both(probe: GapProbe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """gives both models the same value"""
     """Moves with the rows that are drawn, and leaves a gap only if A and B get different rows."""
     return probe.sign * float(y_pred.mean())
 
 
 def b_is_ahead(probe: GapProbe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
+    """always puts the second model ahead"""
     return -0.5
 
 

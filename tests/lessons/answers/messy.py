@@ -248,7 +248,7 @@ def one_vs_rest_counts(matrix):
 """,
     ),
     (
-        "also off by a tiny amount",
+        "The epsilon in `tp / (np.sum(y_pred == c) + 1e-08)`",
         """
 def macro_f1(y_true, y_pred):
     y_true, y_pred, f = np.array(y_true), np.array(y_pred), []

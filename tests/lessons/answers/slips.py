@@ -116,4 +116,21 @@ def bootstrap_interval(y_true, y_pred, metric, n_resamples=1000, level=0.95, see
     values = [metric(t[rows], p[rows]) for rows in draws if t[rows].any()]
     return np.quantile(values, [0.5 - level / 2, 0.5 + level / 2])
 """),
+    ("The epsilon in `tp / (tp + fn + 1e-09)`", """
+def threshold_for_recall(y_true, scores, target):
+    for cut in np.unique(scores)[::-1]:
+        tp, fp, fn, tn = count_outcomes(y_true, np.array(scores) >= cut)
+        if tp / (tp + fn + 1e-9) >= target:
+            return cut
+"""),
+    ("There is a second thing. `round(", """
+def specificity(y_true, y_pred):
+    tp, fp, fn, tn = count_outcomes(y_true, y_pred)
+    return round(tn / (tn + fn + 1e-6), 2)
+"""),
+    ("`longer = np.append(values, more)`", """
+def cheapest_threshold(y_true, scores, cost_fp, cost_fn):
+    scores.append(np.inf)
+    return min(scores)
+"""),
 ]  # fmt: skip
