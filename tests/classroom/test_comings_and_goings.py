@@ -97,3 +97,48 @@ def test_a_new_address_in_moodle_holds_up_a_sum_until_the_two_are_joined(term):
     assert term.export(worksheet, "--auto-only") == {"Ann": 16}
     columns = {name for name in term.table("grades")[0] if name.startswith("LMS")}
     assert columns == {f"LMS grade: Grade ({L3})", f"LMS grade: Grade ({L3} + {L4})"}
+
+
+def test_a_mark_given_while_the_sender_is_away_stays_with_their_notebook(term):
+    heron = '[groups]\n3 = { Heron = ["ann", "bob"] }'
+    term.set(heron)
+    term.grade(term.folder(ann=SOLVED))
+    term.mark("ann", 1, comment="First thoughts")
+    term.set(f'leave_out = ["ann"]\n{heron}')
+    term.grade()
+    term.mark("bob", 3, comment="Second thoughts")
+    term.grade()
+    term.set("")
+    term.grade()
+    assert totals(term)["ann"] == "19" and "Second thoughts" in term.page("ann")
+
+
+def test_an_override_does_not_follow_a_member_to_another_group(term):
+    term.set('[groups]\n3 = { Owl = ["cy", "di"] }')
+    term.grade(term.folder(ann=SOLVED, cy=WRONG))
+    term.mark("di", 1.5, cell="precision")
+    term.grade()
+    term.set('[groups]\n3 = { Heron = ["ann", "di"] }')
+    term.grade()
+    assert term.automatic() == {"ann": 16, "cy": 15.5, "di": 16}
+    term.mark("ann", 1, cell="recall")
+    assert "a mark was changed" in (said := term.grade()) and "group changed" not in said
+
+
+def test_whoever_is_left_with_nothing_by_a_split_is_pointed_out(term):
+    download, roster = term.download("blackboard", person("Ann", SOLVED), person("Bob"))
+    term.set(HERON)
+    term.grade(download)
+    term.grade(settled := term.folder("settled", s0002=SOLVED))
+    term.export(roster, "--auto-only")
+    term.set("")
+    said = term.grade(settled)
+    assert "list them together under [groups]" in said and "do that in the LMS" in said
+
+
+def test_the_settings_can_still_use_a_login_that_has_changed(term):
+    download, roster = term.download("canvas", person("Ann", SOLVED), person("Bob"))
+    term.set(HERON)
+    term.grade(download, "--roster", roster)
+    roster.write_bytes(roster.read_bytes().replace(b"s0002", b"bbobson"))
+    assert term.export(roster, "--auto-only") == {"Ann": 16, "Bob": 16}

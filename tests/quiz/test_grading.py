@@ -120,6 +120,17 @@ def test_a_login_stays_its_owners_after_they_leave(term, edition):
     assert "fits no one" not in term.grade("--lesson", "quiz1")
 
 
+def test_a_group_keeps_the_login_of_a_member_who_leaves(term, edition):
+    term.grade(term.folder(ada=solved(edition, "bob"), bob=solved(edition, "bob")))
+    groups = '[groups]\nquiz1 = { Owl = ["ada", "bob"] }'
+    term.set(f'leave_out = ["bob"]\n{groups}')
+    term.grade()
+    assert term.points() == {"ada": 8}
+    term.set(f'leave_out = ["bob"]\n{groups}\n[logins]\nquiz1.bob = "ada"')
+    term.grade()
+    assert term.points()["ada"] < 3
+
+
 def test_a_settled_login_is_not_carried_to_a_new_notebook_that_it_would_cost(term, edition):
     term.set('[logins]\nquiz1.ada = "ada"')
     term.grade(term.folder(ada=slipped(edition, "ada")))

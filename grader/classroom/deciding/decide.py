@@ -14,6 +14,8 @@ from grader.classroom.facts import Facts, Student, latest_readings
 from grader.classroom.judging.results import Judged, Key, key_of
 from grader.classroom.settings import Settings
 
+_SHA256_LENGTH = 64  # in a quiz's mark, the login follows it
+
 
 @dataclass(frozen=True)
 class Sitting:
@@ -79,6 +81,7 @@ class _Decider:
         self.rubrics = {(rubric.lesson, rubric.exercise): rubric for rubric in facts.rubrics}
         copies = ((f, d) for d in latest_readings(facts.downloads) for f in d.arrivals)
         self.copies = grouped(copies, lambda copy: (copy[0].student, copy[0].sha256))
+        self.notebooks = {sha256 for _, sha256 in self.copies if sha256}
 
     def works(self, party: Party, deadline: Deadline) -> Iterator[Work]:
         notebook = party.choice.notebook
@@ -111,10 +114,21 @@ class _Decider:
         """A result stands until its lesson changes. A newer grader alone does not reopen it."""
         return judged.lesson_digest == self.word.lesson_digests[lesson]
 
+    def _given_to(self, party: Party, numbered: Mapping[tuple[str, str], Sequence[tuple]]) -> list:
+        """Marks or comments, in order. A member does not bring those of a former group's work."""
+        members = party.past_and_present
+        found = (entry for who in members for entry in numbered.get((who, party.lesson), []))
+        given = [fact for _, fact in sorted(found, key=lambda entry: entry[0])]
+        theirs = {sha256 for one in party.handed_in for sha256 in one.identity} if given else ()
+        return [
+            fact
+            for fact in given
+            if (seen := fact.notebook[:_SHA256_LENGTH]) in theirs or seen not in self.notebooks
+        ]
+
     def _comments(self, party: Party, notebook: str) -> dict[str, str]:
-        """Those on this notebook, or else on another of theirs: never on a former group's."""
-        theirs = {""}.union(*(one.identity for one in party.handed_in))
-        given = [one for one in _shared(self.comments, party) if one.notebook in theirs]
+        """Those on this notebook, or else on an earlier one."""
+        given = self._given_to(party, self.comments)
         texts = {
             cell: current_comment([one for one in found if one.notebook == notebook] or found)
             for cell, found in grouped(given, lambda comment: comment.cell).items()
@@ -124,7 +138,7 @@ class _Decider:
     def _scores(
         self, party: Party, notebook: str, judged: Judged, comments: dict[str, str]
     ) -> list[Score]:
-        marks = grouped(_shared(self.marks, party), lambda mark: mark.exercise)
+        marks = grouped(self._given_to(party, self.marks), lambda mark: mark.exercise)
         share = self.word.settings.partial_credit
         unshown = dict(comments)  # an answer with several tests shows its comment at the first
         return [
@@ -152,11 +166,3 @@ class _Decider:
             return 0
         penalty = self.word.nbgrader.penalty(who, earned, seconds_late) or 0
         return max(0, min(1, penalty / earned))
-
-
-def _shared(numbered: Mapping[tuple[str, str], Sequence[tuple]], party: Party) -> list:
-    """What was given to any member of a party, in the order that it was given."""
-    found = (
-        entry for who in party.past_and_present for entry in numbered.get((who, party.lesson), [])
-    )
-    return [fact for _, fact in sorted(found, key=lambda entry: entry[0])]

@@ -75,7 +75,7 @@ class Work:
         """Changes whenever the work does, so that what shows it need not be made again."""
         result = self.judged and self.judged.checksum or self.judged  # the short way to name it
         scores = [*map(_BESIDE_THE_ITEM, self.scores)]
-        party = self.lesson, self.party.team, self.party.members, self.notebook
+        party = self.lesson, self.party.team, self.party.members, self.party.left, self.notebook
         whole = {part.name: getattr(self, part.name) for part in fields(self)}
         return digest(whole | {"judged": result, "scores": scores, "party": party})
 
@@ -147,11 +147,14 @@ class Decision:
             (u.column, who): points for u in self.uploads for who, points in u.written.items()
         }
         columns = {upload.column: upload for upload in self.columns}
+        in_class = {student.id for student in self.students}
         for (column, who), points in exported.items():
             upload = columns[column]
+            lesson = upload.lessons[0] if len(upload.lessons) == 1 else ""
             if self.grade(who, upload).scaled_to(upload.maximum) not in (None, points):
-                lesson = upload.lessons[0] if len(upload.lessons) == 1 else ""
                 yield Reason(Code.CHANGED_SINCE_EXPORT, who, lesson, detail=self.title_of(upload))
+            elif who in in_class and not any(self.work(who, name) for name in upload.lessons):
+                yield Reason(Code.GONE_SINCE_EXPORT, who, lesson, detail=self.title_of(upload))
 
     def grade(self, student: str, upload: Upload) -> Grade:
         """The sum of the upload's lessons, on its terms."""

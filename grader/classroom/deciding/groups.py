@@ -21,11 +21,11 @@ class Party:
     members: list[str]
     handed_in: list[HandIn]
     choice: Choice
+    left: Sequence[str] = ()  # still listed in the group, but no longer in the class
 
     @property
     def past_and_present(self) -> list[str]:
-        """The members, and anyone who handed in for them and has since left the class."""
-        return list(dict.fromkeys([*self.members, *(one.student for one in self.handed_in)]))
+        return [*self.members, *self.left]
 
 
 def listed_members(groups: Groups, students: Sequence[Student]) -> dict[str, list[Student]]:
@@ -59,7 +59,9 @@ def parties(facts: Facts, settings: Settings) -> Iterator[Party]:
             if gone.isdisjoint(party.members):
                 yield party
             elif remaining := [who for who in party.members if who not in gone]:
-                yield replace(party, members=remaining)
+                yield replace(
+                    party, members=remaining, left=sorted(gone.intersection(party.members))
+                )
 
 
 def _parties_in(lesson: str, handed_in: list[HandIn], listed: dict[str, str]) -> Iterator[Party]:

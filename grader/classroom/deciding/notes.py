@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.classroom import lms
 from grader.classroom.deciding.decision import Work
 from grader.classroom.deciding.groups import Party
-from grader.classroom.deciding.hand_ins import grouped, identity
+from grader.classroom.deciding.hand_ins import HandIn, grouped, identity
 from grader.classroom.deciding.lateness import DAY, Deadline, NbgraderRules
 from grader.classroom.deciding.reasons import Code, Reason
 from grader.classroom.facts import Arrival, Content, Download, Student
@@ -36,6 +36,8 @@ def _why_not(file: Arrival, download: Download, party: Party | None) -> Code | N
         return Code.UNKNOWN_SENDER
     if file.lesson and file.lesson not in download.lessons:
         return Code.FOR_ANOTHER_LESSON if file.content is Content.ANSWERS else None
+    if file.settles_a_group and not (party and _holding(party, file)):
+        return Code.SETTLED_FOR_A_FORMER_GROUP
     if party and _was_dealt_with(file, download, party):
         return None if party.choice.is_settled or party.choice.wait else Code.SUPERSEDED
     if not file.lesson:
@@ -45,10 +47,14 @@ def _why_not(file: Arrival, download: Download, party: Party | None) -> Code | N
     return Code.OVERRULED
 
 
+def _holding(party: Party, file: Arrival) -> list[HandIn]:
+    return [one for one in party.handed_in if identity(file) in one.identity]
+
+
 def _was_dealt_with(file: Arrival, download: Download, party: Party) -> bool:
     """It came before what counts, and so is in the ordinary course of things."""
     chosen = party.choice.hand_ins[0]
-    holding = [one for one in party.handed_in if identity(file) in one.identity]
+    holding = _holding(party, file)
     if file.content is Content.ANSWERS and not party.choice.is_settled:
         return True
     if not holding:

@@ -34,6 +34,7 @@ class Code(StrEnum):
     FOR_ANOTHER_LESSON = auto()
     HAS_NO_ANSWERS = auto()
     OVERRULED = auto()  # by a settlement
+    SETTLED_FOR_A_FORMER_GROUP = auto()
     SUPERSEDED = auto()
     NOT_A_NOTEBOOK = auto()
 
@@ -47,6 +48,7 @@ class Code(StrEnum):
     UNKNOWN_MEMBER = auto()
     NOT_LEFT_OUT = auto()
     CHANGED_SINCE_EXPORT = auto()
+    GONE_SINCE_EXPORT = auto()
     DUE_IN_GRADEBOOK = auto()
     LOGIN_MISTYPED = auto()
     LOGIN_ERASED = auto()

@@ -112,6 +112,9 @@ def merge(old: Student, new: Student) -> Student:
     """`old`, with what `new` adds or corrects."""
     corrected = tuple(f"{kind}:" for kind in _ONE_A_PERSON if new.values(kind))
     keys = {key for key in old.keys if not key.startswith(corrected)} | set(new.keys)
+    # The settings may still name them by an old login or address.
+    outdated = (key.partition(":") for key in set(old.keys) - keys)
+    keys |= {f"former:{value}" for kind, _, value in outdated if kind in ("username", "email")}
     return Student(
         old.id,
         new.name or old.name,

@@ -186,7 +186,7 @@ def _as_shown(work: Work, row: str, decision: Decision, word: Word) -> ShownWork
     )
     seconds = extension.total_seconds() if extension and is_ours else None
     result = digest(judged, work.sent.time)[:16]
-    partners = [who for who in work.party.members if who != work.student.id]
+    partners = [who for who in work.party.past_and_present if who != work.student.id]
     return ShownWork(
         row, work.notebook.sha256, result, scores, work.comments, seconds, "", partners
     )

@@ -127,10 +127,8 @@ def _outcome(state: State) -> tuple:
 
 
 def _causes(before: State, after: State, is_settled: bool) -> Iterator[Cause]:
-    if before.notebook and before.partners != after.partners:
+    if before.notebook not in ("", after.notebook) and before.partners != after.partners:
         yield Cause.REGROUPED
-        if before.notebook == after.notebook:
-            return
     if not after.notebook:
         yield Cause.WITHDRAWN
         return

@@ -62,6 +62,8 @@ _SENTENCES = {
     Code.HAS_NO_ANSWERS: "{files} does not count: it is blank, and another notebook is not.",
     Code.OVERRULED: "{files} does not count, as you have settled on another. To count it, put it "
     "in place of that one in settled/{student}/, and grade the folder settled.",
+    Code.SETTLED_FOR_A_FORMER_GROUP: "{files} does not count: you settled on it for a group, and "
+    "whoever handed it in is no longer with them. To count it, list them together under [groups].",
     Code.SUPERSEDED: "{files} does not count: a later one has been graded. To count it, "
     + _SETTLE
     + ".",
@@ -82,6 +84,8 @@ _SENTENCES = {
     '"{student}" in place of "{detail}".',
     Code.CHANGED_SINCE_EXPORT: "The grade for {detail} has changed since it was exported. Export "
     "and upload it again.",
+    Code.GONE_SINCE_EXPORT: "A grade was exported to {detail}, and no notebook counts for them "
+    "now. An upload cannot take a grade away, so do that in the LMS.",
     Code.LOGIN_MISTYPED: "They typed {detail}, which is not their login. They are scored on the "
     "questions that it showed them.",
     Code.LOGIN_ERASED: "No login is typed. They are scored on the questions that the notebook "

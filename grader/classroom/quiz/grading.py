@@ -21,16 +21,13 @@ def with_quizzes(
     folder: ClassFolder, parties: Sequence[Party], students: Sequence[Student], word: Word
 ) -> Word:
     digests, sittings = dict(word.lesson_digests), dict(word.sittings)
-    left_out = [student for student in students if student.id in word.settings.leave_out]
-    students = [student for student in students if student.id not in word.settings.leave_out]
+    """`students` includes those who have left, as they still own their logins."""
     for name in sorted({party.lesson for party in parties}.intersection(folder.quizzes)):
         if name in folder.lessons:
             raise UserError(f"{name} is both a quiz and a lesson. Rename the lesson.")
         quiz = key.load(folder, name)
         copies = list(_copies(folder, quiz, [party for party in parties if party.lesson == name]))
-        found = logins.sittings(
-            quiz, copies, students, word.settings.logins.get(name, {}), left_out
-        )
+        found = logins.sittings(quiz, copies, students, word.settings.logins.get(name, {}))
         sittings |= {(name, who): sitting for who, sitting in found.items()}
         digests[name] = quiz.editions[-1].id
     return replace(word, lesson_digests=digests, sittings=sittings)

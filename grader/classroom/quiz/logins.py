@@ -61,15 +61,9 @@ def sittings(
     copies: Sequence[Copy],
     students: Sequence[Student],
     settled: Mapping[str, str],
-    left_out: Sequence[Student] = (),
 ) -> dict[str, Sitting]:
-    """By each party's first member. `settled` is this quiz's part of [logins].
-
-    Someone who has left the class still owns their login.
-    """
-    gone = lms.find_students(settled, left_out).keys() - lms.find_students(settled, students)
-    settled = {who: login for who, login in settled.items() if who not in gone}
-    room = _Room(quiz, copies, [*students, *left_out], settled)
+    """By each party's first member. `settled` is this quiz's part of [logins]."""
+    room = _Room(quiz, copies, students, settled)
     return {copy.who: room.sitting(copy) for copy in copies}
 
 
@@ -117,7 +111,8 @@ class _Room:
         return Sitting(judged, None, notes)
 
     def _settlement(self, copy: Copy) -> str:
-        return next((self.settled[who] for who in copy.party.members if who in self.settled), "")
+        members = copy.party.past_and_present
+        return next((self.settled[who] for who in members if who in self.settled), "")
 
     def _login(self, copy: Copy) -> str:
         return self._settlement(copy) or next(iter(copy.sheet.logins), "")

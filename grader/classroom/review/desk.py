@@ -141,7 +141,7 @@ def marks_for(sheet: Sheet, answer: Answer, given: dict[str, Any], signed: Signa
     seen = answer.work.lesson, item.name, answer.score.notebook, item.answer_digest
     return [
         Mark(who, *seen, points, out_of, extra, signed.by, signed.at, ticks, signed.is_independent)
-        for who in answer.work.party.members
+        for who in answer.work.party.past_and_present
     ]
 
 
@@ -152,7 +152,7 @@ def comments_for(answer: Answer, text: str, signed: Signature) -> list[Comment]:
     where, seen = (work.lesson, answer.score.item.answer_id), work.notebook.sha256
     return [
         Comment(who, *where, text, signed.by, signed.at, signed.is_independent, seen)
-        for who in work.party.members
+        for who in work.party.past_and_present
     ]
 
 

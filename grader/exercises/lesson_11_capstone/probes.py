@@ -19,9 +19,11 @@ class Probe(dict[bytes, int]):
     It is a dict because the checker calls `copy` on those, so every trial starts afresh.
     """
 
+    introduction = "a test metric that"
+
     def __init__(self, rule: Callable[..., float], y_true: np.ndarray, y_pred: np.ndarray) -> None:
         self.rule, self.data = rule, (y_true, y_pred)
-        self.__name__ = f"a test metric that {rule.__doc__}"  # shown with a failing input
+        self.__name__ = f"{self.introduction} {rule.__doc__}"  # shown with a failing input
         self.pairs = set(zip(y_true.tolist(), y_pred.tolist(), strict=True))
         self.last_drawn = dict.fromkeys(y_pred.tolist(), 0)
         self[y_pred.tobytes()] = 0  # measuring the data itself is not a resample

@@ -19,6 +19,8 @@ class GapProbe(probes.Probe):
     B's predictions are A's with a minus sign, which is how it tells them apart.
     """
 
+    introduction = "a test metric, whose gap between A and B"
+
     def copy(self) -> "GapProbe":
         return GapProbe(self.rule, *self.data)
 
@@ -28,13 +30,12 @@ class GapProbe(probes.Probe):
 
 
 def same_for_both(probe: GapProbe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
-    """gives both models the same value"""
-    """Moves with the rows that are drawn, and leaves a gap only if A and B get different rows."""
+    """is 0 unless they get different rows"""
     return probe.sign * float(y_pred.mean())
 
 
 def b_is_ahead(probe: GapProbe, y_true: np.ndarray, y_pred: np.ndarray) -> float:
-    """always puts the second model ahead"""
+    """always gives -0.5"""
     return -0.5
 
 
