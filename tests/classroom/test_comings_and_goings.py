@@ -1,10 +1,11 @@
 """Students leave, return, change group and change their address."""
 
+import random
 from datetime import datetime
 
 import pytest
 
-from tests.classroom.term import L3, L4, person
+from tests.classroom.term import ESSAY, L3, L4, person
 from tests.support import Notebook
 
 SOLVED, WRONG = Notebook(), Notebook().answer("precision", "return 0.5")
@@ -142,3 +143,36 @@ def test_the_settings_can_still_use_a_login_that_has_changed(term):
     term.grade(download, "--roster", roster)
     roster.write_bytes(roster.read_bytes().replace(b"s0002", b"bbobson"))
     assert term.export(roster, "--auto-only") == {"Ann": 16, "Bob": 16}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_the_order_everyone_has_the_last_mark_given_to_their_groups_notebook(term, seed):
+    rng = random.Random(seed)
+    with_sender = {"ann": "ann", "cy": "cy", "bob": "ann", "di": "cy"}
+    gone, last = set(), {}
+
+    def tell_the_class():
+        lists = {s: [who for who in with_sender if with_sender[who] == s] for s in ("ann", "cy")}
+        groups = ", ".join(f"team_{sender} = {members}" for sender, members in lists.items())
+        term.set(f"leave_out = {sorted(gone)}\n[groups]\n3 = {{ {groups} }}")
+
+    tell_the_class()
+    term.grade(term.folder(ann=SOLVED, cy=WRONG))
+    for step in range(16):
+        who = rng.choice(sorted(with_sender))
+        if who not in gone and rng.random() < 0.6:
+            last[with_sender[who]] = step / 8, f"Note {step}"
+            term.mark(who, step / 8, cell="precision")
+            term.mark(who, step / 8, comment=f"Note {step}")
+        if rng.random() < 0.5:
+            gone ^= {rng.choice(sorted(with_sender))}
+        if rng.random() < 0.5:
+            with_sender[rng.choice(["bob", "di"])] = rng.choice(["ann", "cy"])
+        tell_the_class()
+        works = {work.student.id: work for work in term.decision().works}
+        assert works.keys() == with_sender.keys() - gone
+        for student, work in works.items():
+            points, comment = last.get(with_sender[student], (None, None))
+            marked = [score for score in work.scores if score.item.name in ("precision", ESSAY)]
+            assert [(score.manual, score.doubt) for score in marked] == [(points, None)] * 2
+            assert work.comments.get(ESSAY) == comment

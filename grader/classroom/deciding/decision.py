@@ -73,11 +73,14 @@ class Work:
     @cached_property
     def digest(self) -> str:
         """Changes whenever the work does, so that what shows it need not be made again."""
-        result = self.judged and self.judged.checksum or self.judged  # the short way to name it
-        scores = [*map(_BESIDE_THE_ITEM, self.scores)]
-        party = self.lesson, self.party.team, self.party.members, self.party.left, self.notebook
-        whole = {part.name: getattr(self, part.name) for part in fields(self)}
-        return digest(whole | {"judged": result, "scores": scores, "party": party})
+        parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        # These three are long, and have shorter forms that tell as much.
+        if self.judged and self.judged.checksum:
+            parts["judged"] = self.judged.checksum
+        parts["scores"] = [*map(_BESIDE_THE_ITEM, self.scores)]
+        party = self.party
+        parts["party"] = party.lesson, party.team, party.members, party.left, self.notebook
+        return digest(parts)
 
     def grade(self, auto_only: bool = False) -> Grade:
         return self._automatic_grade if auto_only else self._whole_grade

@@ -12,7 +12,8 @@ from grader.classroom.facts import Student
 def who_may_be_one_person(students: Sequence[Student], works: Sequence[Work]) -> dict[str, Reason]:
     """Namesakes who have never handed in the same lesson, by id. `students` is oldest first."""
     by_student = grouped(works, lambda work: work.student.id)
-    from_moodle = (one for one in students if one.values("moodle") and one.id in by_student)
+    named = (one for one in students if one.name and one.id in by_student)
+    from_moodle = (one for one in named if one.values("moodle"))
 
     def lessons(student: Student) -> set[str]:
         return {work.lesson for work in by_student[student.id]}
