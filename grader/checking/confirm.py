@@ -26,6 +26,11 @@ class Confirmed:
     second: Finding | None = None  # what the repaired answer still gets wrong
     is_slight: bool = False
 
+    @property
+    def outweighed_by(self) -> Finding | None:
+        """Beside a slight slip, the second mistake is what a failing input shows."""
+        return self.second if self.is_slight else None
+
 
 def confirm_slip(
     answer: Answer,

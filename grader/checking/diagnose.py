@@ -148,7 +148,7 @@ class _Inquiry:
         return find_match(self.exercise, attempts, self.others, closest)
 
     def finding(self) -> Finding:
-        if self.slip and self.slip.is_slight and (larger := self.slip.second):
+        if self.slip and (larger := self.slip.outweighed_by):
             return replace(larger, nudge=fitted(larger.nudge, self.code))
         if self.slip:
             return self.after_its_effect(self.slip.finding)
@@ -191,7 +191,7 @@ class _Inquiry:
         return self.two_slips.finding if self.two_slips else finding
 
     def further_faults(self) -> list[str]:
-        if self.slip and self.slip.is_slight and self.slip.second:
+        if self.slip and self.slip.outweighed_by:
             return [f"There is a second thing. {self.slip.finding.says}"]
         outer = self.slip or self.peeled or self.two_slips
         if outer and outer.second:

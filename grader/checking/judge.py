@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.checking import crashes
-from grader.checking.answer import Answer, StandIns
+from grader.checking.answer import Answer, Look, StandIns
 from grader.checking.calling import DIED, TIMEOUT, Outcome, OutOfTime
 from grader.checking.credit import (
     Credit,
@@ -70,7 +70,7 @@ def judge_on(seeds: Sequence[int], name: str, answer: Answer, registry: Registry
         return Result(name, Status.WRONG, says, nudge, "replaced the function with a value")
 
     suites = [suite_for(item, seed) for seed in seeds]
-    if _may_be_slow(item, answer):  # a few inputs are enough to show a grid's fault
+    if _may_be_slow(item, answer, look):  # a few inputs are enough to show a grid's fault
         suites.insert(0, Suite(suites[0].ordinary.trials[:_FEW_INPUTS]))
     if (failure := first_failure(answer, suites, {})) is None:
         return Result(name, Status.PASSED)
@@ -105,11 +105,11 @@ def from_error(name: str, outcome: Outcome) -> Result:
     return Result(name, Status.ERROR, finding.says, finding.nudge, finding.name)
 
 
-def _may_be_slow(exercise: Exercise, answer: Answer) -> bool:
+def _may_be_slow(exercise: Exercise, answer: Answer, look: Look) -> bool:
     """It goes through the cases once for each threshold of a fine grid."""
     if "scores" not in exercise.parameters or exercise.allows_sklearn:
         return False
-    return bool({"arange", "linspace"}.intersection(answer.look().mentions)) and has_grid(answer)
+    return bool({"arange", "linspace"}.intersection(look.mentions)) and has_grid(answer)
 
 
 def judge_value(question: Question, value: Any) -> Result:

@@ -118,8 +118,8 @@ def everything_shown(term):
 
 
 def test_skipping_unchanged_work_shows_the_same_as_making_everything_again(term, tmp_path):
-    unguarded = Notebook().answer("recall", "tp, _, fn, _ = count_outcomes(y_true, y_pred)")
-    unguarded.set("recall-answer", unguarded.source("recall-answer") + "\n    return tp/(tp+fn)")
+    body = "tp, _, fn, _ = count_outcomes(y_true, y_pred)\nreturn tp/(tp+fn)"
+    unguarded = Notebook().answer("recall", body)
     sent, roster = term.download("blackboard", person("Ada", Notebook()), person("Bo", unguarded))
     late = "late_percent_per_day = 10\n[due]\n3 = 2026-10-03\n"
     both = {"lessons": ("3", "4")}

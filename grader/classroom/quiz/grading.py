@@ -20,8 +20,8 @@ from grader.errors import UserError
 def with_quizzes(
     folder: ClassFolder, parties: Sequence[Party], students: Sequence[Student], word: Word
 ) -> Word:
-    digests, sittings = dict(word.lesson_digests), dict(word.sittings)
     """`students` includes those who have left, as they still own their logins."""
+    digests, sittings = dict(word.lesson_digests), dict(word.sittings)
     for name in sorted({party.lesson for party in parties}.intersection(folder.quizzes)):
         if name in folder.lessons:
             raise UserError(f"{name} is both a quiz and a lesson. Rename the lesson.")

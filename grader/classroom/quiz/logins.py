@@ -57,10 +57,7 @@ def _names_as_logins(student: Student) -> set[str]:
 
 
 def sittings(
-    quiz: Quiz,
-    copies: Sequence[Copy],
-    students: Sequence[Student],
-    settled: Mapping[str, str],
+    quiz: Quiz, copies: Sequence[Copy], students: Sequence[Student], settled: Mapping[str, str]
 ) -> dict[str, Sitting]:
     """By each party's first member. `settled` is this quiz's part of [logins]."""
     room = _Room(quiz, copies, students, settled)

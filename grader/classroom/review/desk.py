@@ -146,7 +146,6 @@ def marks_for(sheet: Sheet, answer: Answer, given: dict[str, Any], signed: Signa
 
 
 def comments_for(answer: Answer, text: str, signed: Signature) -> list[Comment]:
-    where = answer.work.lesson, answer.score.item.answer_id
     work, text = answer.work, _text(text, "A comment")
     assert work.notebook
     where, seen = (work.lesson, answer.score.item.answer_id), work.notebook.sha256
